@@ -1,0 +1,49 @@
+"""The roles that a cell plays in grading, read from its metadata."""
+
+from typing import Literal
+
+from nbformat import NotebookNode
+
+# "teacher": the master's own text. "student": an answer, or a cell that they added or edited.
+# "guide": the model answer shown in formgrader, which must never reach a student.
+Origin = Literal["teacher", "student", "guide"]
+
+
+def grade_id(cell: NotebookNode) -> str | None:
+    return _nbgrader(cell).get("grade_id")
+
+
+def points(cell: NotebookNode) -> float:
+    return float(_nbgrader(cell).get("points", 0))
+
+
+def is_answer(cell: NotebookNode) -> bool:
+    return bool(_nbgrader(cell).get("solution"))
+
+
+def is_test(cell: NotebookNode) -> bool:
+    return bool(_nbgrader(cell).get("grade")) and not is_answer(cell)
+
+
+def is_task(cell: NotebookNode) -> bool:
+    return bool(_nbgrader(cell).get("task"))
+
+
+def is_marked_by_hand(cell: NotebookNode) -> bool:
+    return is_task(cell) or (is_answer(cell) and bool(_nbgrader(cell).get("grade")))
+
+
+def is_locked(cell: NotebookNode) -> bool:
+    return is_test(cell) or is_task(cell) or bool(_nbgrader(cell).get("locked"))
+
+
+def origin(cell: NotebookNode) -> Origin:
+    return cell.metadata.get("course", {}).get("origin", "teacher")
+
+
+def set_origin(cell: NotebookNode, value: Origin) -> None:
+    cell.metadata.setdefault("course", NotebookNode())["origin"] = value
+
+
+def _nbgrader(cell: NotebookNode) -> NotebookNode:
+    return cell.metadata.get("nbgrader", NotebookNode())

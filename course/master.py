@@ -1,0 +1,54 @@
+"""A teacher's notebook in the three forms that grading needs."""
+
+import copy
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader import preprocessors as steps
+from nbgrader.nbgraderformat import ValidationError
+from traitlets.config import Config
+
+from course.errors import CourseError
+
+
+@dataclass(frozen=True)
+class Master:
+    name: str
+    source: NotebookNode  # As the teacher wrote it, model answers included.
+    graded: NotebookNode  # Stubs in place of the answers, hidden tests still in.
+    released: NotebookNode  # What students get.
+
+
+def read_master(path: Path, config: Config) -> Master:
+    """Apply `nbgrader generate_assignment`'s own steps in memory, leaving the gradebook alone."""
+    resources = {
+        "nbgrader": {"assignment": path.parent.name, "notebook": path.stem},
+        "metadata": {"path": str(path.parent)},
+    }
+
+    def through(notebook: NotebookNode, *chain: type) -> NotebookNode:
+        notebook = copy.deepcopy(notebook)
+        for step in chain:
+            notebook, _ = step(config=config).preprocess(notebook, resources)
+        return notebook
+
+    try:
+        source = through(nbformat.read(path, 4), steps.IncludeHeaderFooter, steps.ClearOutput)
+        if any("AUTOTEST" in cell.source for cell in source.cells):
+            source = through(source, steps.InstantiateTests)
+        graded = through(
+            source,
+            steps.LockCells,
+            steps.ClearSolutions,
+            steps.CheckCellMetadata,
+            steps.ComputeChecksums,
+        )
+        released = through(
+            graded, steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums
+        )
+    except (ValueError, RuntimeError, ValidationError, nbformat.ValidationError) as error:
+        cause = str(error).splitlines()[0]
+        raise CourseError(f"Fix {path} in JupyterLab and try again: {cause}") from error
+    return Master(path.stem, source, graded, released)

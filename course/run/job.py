@@ -1,0 +1,24 @@
+"""What goes into running a notebook, and what comes out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from nbformat import NotebookNode
+
+from course.notes import Note
+
+
+@dataclass(frozen=True)
+class Job:
+    key: str  # The caller's own label, returned with the outcome.
+    notebook: NotebookNode
+    files: Mapping[str, bytes]
+    timeout: float  # Seconds a cell.
+
+
+@dataclass(frozen=True)
+class Outcome:
+    key: str
+    notebook: NotebookNode
+    points: dict[str, float]  # For every test cell, by grade_id.
+    notes: list[Note]

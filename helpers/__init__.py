@@ -1,0 +1,1 @@
+"""Lo que usan los cuadernos del curso."""
