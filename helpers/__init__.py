@@ -1,1 +1,23 @@
-"""Lo que usan los cuadernos del curso."""
+"""Lo que usan los cuadernos del curso: dibujos, datos, exploradores y comprobaciones."""
+
+from importlib import import_module
+from typing import Any
+
+# Cada nombre se carga al usarlo, para que `import helpers` sea inmediato.
+_MODULOS = {
+    "comprobar": "pruebas",
+    "plot_matriz_confusion": "matriz",
+    "plot_personas": "personas",
+    "resumen": "pruebas",
+}
+__all__ = list(_MODULOS)
+
+
+def __getattr__(nombre: str) -> Any:
+    if nombre not in _MODULOS:
+        raise AttributeError(f"helpers no tiene `{nombre}`. Tiene: {', '.join(__all__)}.")
+    return getattr(import_module(f"{__name__}.{_MODULOS[nombre]}"), nombre)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,41 @@
+"""Los malentendidos que las comprobaciones saben reconocer, leídos de los .toml de esta carpeta."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Diagnostico:
+    nombre: str  # No cambia nunca: con él se cuentan los errores de una clase.
+    titulo: str
+    explicacion: str
+    unidad: int
+    apartado: str
+
+    @property
+    def lectura(self) -> str:
+        return f"el apartado «{self.apartado}» de la unidad {self.unidad}"
+
+    def __str__(self) -> str:
+        return (
+            f"{self.titulo}. {self.explicacion}\n"
+            f"Repasa {self.lectura}.\n[diagnóstico: {self.nombre}]"
+        )
+
+
+@cache
+def catalogo() -> dict[str, Diagnostico]:
+    return {
+        nombre: Diagnostico(nombre, **campos)
+        for archivo in sorted(Path(__file__).parent.glob("*.toml"))
+        for nombre, campos in tomllib.loads(archivo.read_text("utf-8")).items()
+    }
+
+
+def citado_en(mensaje: str) -> Diagnostico | None:
+    """El diagnóstico con el que termina el mensaje de una comprobación, si lo hay."""
+    cita = re.search(r"\[diagnóstico: (\w+)\]\Z", mensaje)
+    return catalogo().get(cita[1]) if cita else None

@@ -1,0 +1,113 @@
+"""Lee las curvas y las marcas de unos ejes de matplotlib."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.colors import same_color
+from matplotlib.lines import Line2D
+
+from helpers.pruebas.fallos import incorrecta
+from helpers.pruebas.numeros import Numeros, cercanos, coincide
+from helpers.pruebas.texto import sin_tildes
+
+_TOLERANCIA = 1e-4
+# Con menos puntos es una marca o una recta de referencia, no una curva.
+_PUNTOS_MINIMOS = 3
+
+
+@dataclass(frozen=True)
+class Curva:
+    x: Numeros
+    y: Numeros
+    rotulo: str
+    axes: Axes
+
+    def debe_llamarse(self, nombre: str, patron: str) -> None:
+        """`patron` es una expresión regular, en minúsculas y sin tildes."""
+        if not re.search(patron, sin_tildes(self.rotulo)):
+            actual = f"se llama «{self.rotulo}»" if self.rotulo else "no tiene nombre a la vista"
+            raise incorrecta(
+                f"La curva que tiene los valores de {nombre} {actual}.",
+                "Ponle su nombre con `label=` y muestra la leyenda con `legend()`.",
+            )
+
+    def escalas(self) -> Iterator["Curva"]:
+        """Un eje en porcentajes dice lo mismo que uno en proporciones."""
+        for entre_x, entre_y in [(1, 1), (100, 100), (100, 1), (1, 100)]:
+            yield replace(self, x=self.x / entre_x, y=self.y / entre_y)
+
+    def traspuesta(self) -> "Curva":
+        return replace(self, x=self.y, y=self.x)
+
+    def sigue(self, funcion: Callable[[Numeros], Any]) -> bool:
+        return any(escala.sigue_tal_cual(funcion) for escala in self.escalas())
+
+    def sigue_tal_cual(self, funcion: Callable[[Numeros], Any]) -> bool:
+        esperado = np.broadcast_to(np.asarray(funcion(self.x), dtype=float), self.x.shape)
+        # Donde la función no existe (0/0), vale cualquier cosa.
+        existe = np.isfinite(esperado)
+        iguales = cercanos(self.y[existe], esperado[existe], _TOLERANCIA)
+        return bool(existe.sum() >= _PUNTOS_MINIMOS and iguales.all())
+
+    def une(self, x: Any, y: Any) -> bool:
+        return any(
+            coincide(escala.y[::sentido], y, _TOLERANCIA)
+            and (x is None or coincide(escala.x[::sentido], x))
+            for escala in self.escalas()
+            for sentido in ([1] if x is None else [1, -1])
+        )
+
+
+def curvas_de(axes: Axes) -> list[Curva]:
+    trazos = [(artista, xy) for artista, xy in _trazos(axes) if len(xy) >= _PUNTOS_MINIMOS]
+    # A una curva que está sola en sus ejes le basta con el título o el rótulo vertical.
+    cabecera = f"{axes.get_title()} {axes.get_ylabel()}".strip() if len(trazos) == 1 else ""
+    return [
+        Curva(xy[:, 0], xy[:, 1], _leyenda(axes, artista) or cabecera, axes)
+        for artista, xy in trazos
+    ]
+
+
+def verticales_de(axes: Axes) -> list[float]:
+    """Las x señaladas con una recta vertical o con un punto."""
+    return [float(xy[0, 0]) for _, xy in _trazos(axes) if len(xy) and np.ptp(xy[:, 0]) == 0]
+
+
+def _trazos(axes: Axes) -> Iterator[tuple[Artist, Numeros]]:
+    for artista in axes.get_children():
+        if not artista.get_visible():
+            continue
+        if isinstance(artista, Line2D):
+            yield artista, np.asarray(artista.get_xydata(), dtype=float)
+        elif isinstance(artista, PathCollection):
+            yield artista, np.asarray(artista.get_offsets(), dtype=float)
+        elif isinstance(artista, LineCollection):
+            yield from ((artista, segmento) for segmento in artista.get_segments())
+
+
+def _leyenda(axes: Axes, artista: Artist) -> str:
+    leyendas = [otro.get_legend() for otro in axes.figure.axes if otro is not axes]
+    entradas = [
+        (muestra, texto.get_text())
+        for leyenda in [axes.get_legend(), *axes.figure.legends, *leyendas]
+        if leyenda is not None
+        for muestra, texto in zip(leyenda.legend_handles, leyenda.get_texts(), strict=False)
+    ]
+    if any(texto == artista.get_label() for _, texto in entradas):
+        return str(artista.get_label())
+    # `legend(["a", "b"])` no pone nombre a las líneas: se reconocen por su aspecto, como a ojo.
+    for muestra, texto in entradas:
+        if (
+            isinstance(muestra, Line2D)
+            and isinstance(artista, Line2D)
+            and same_color(muestra.get_color(), artista.get_color())
+            and muestra.get_linestyle() == artista.get_linestyle()
+        ):
+            return texto
+    return ""

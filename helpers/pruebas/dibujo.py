@@ -1,0 +1,158 @@
+"""Examina una gráfica por los datos que muestra, se haya dibujado como se haya dibujado."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+
+from helpers.matriz import Matriz
+from helpers.pruebas.curvas import Curva, curvas_de, verticales_de
+from helpers.pruebas.fallos import incorrecta
+from helpers.pruebas.numeros import Numeros, coincide
+from helpers.pruebas.resultado import Resultado
+
+_CREADAS: list[Figure] = []
+
+
+def _anotar(figura: Figure) -> None:
+    _CREADAS.append(figura)
+
+
+@contextmanager
+def capturar_figuras() -> Iterator[list[Figure]]:
+    """Recoge las figuras al nacer, porque `plt.show()` las cierra antes de poder mirarlas."""
+    import matplotlib.pyplot as plt
+
+    figuras: list[Figure] = []
+    ganchos = matplotlib.rcParams["figure.hooks"]
+    plt.close("all")
+    matplotlib.rcParams["figure.hooks"] = [*ganchos, f"{__name__}:_anotar"]
+    try:
+        yield figuras
+    finally:
+        matplotlib.rcParams["figure.hooks"] = ganchos
+        figuras += _CREADAS
+        _CREADAS.clear()
+        plt.close("all")
+
+
+class Dibujo:
+    def __init__(self, figuras: list[Figure], llamada: str) -> None:
+        self._llamada = llamada
+        self.ejes = [axes for figura in figuras for axes in figura.axes]
+        self.exigir(
+            self.ejes,
+            "No ha creado ninguna gráfica. Crea la figura dentro de la función, "
+            "por ejemplo con `plt.subplots()`.",
+        )
+        self.curvas = [curva for axes in self.ejes for curva in curvas_de(axes)]
+
+    def exigir(self, condicion: Any, mensaje: str, diagnostico: str | None = None) -> None:
+        if not condicion:
+            raise incorrecta(self._llamada, mensaje, diagnostico=diagnostico)
+
+    def debe_tener_curva(
+        self,
+        nombre: str,
+        y: Callable[[Numeros], Any],
+        *,
+        desde: float,
+        hasta: float,
+        puntos: int = 10,
+        errores: Mapping[str, Callable[[Numeros], Any]] | None = None,
+    ) -> Curva:
+        """Busca la curva de la función `y`, sean cuales sean los valores de x elegidos."""
+        curva = self._buscar(nombre, lambda curva, f: curva.sigue(f), y, errores)
+        x = next(escala.x for escala in curva.escalas() if escala.sigue_tal_cual(y))
+        self.exigir(
+            x.min() <= desde + 1e-6 and x.max() >= hasta - 1e-6,
+            f"La curva de {nombre} va de {x.min():g} a {x.max():g}, "
+            f"y debe cubrir al menos de {desde:g} a {hasta:g}.",
+        )
+        distintos = len(np.unique(x))
+        self.exigir(
+            distintos >= puntos,
+            f"La curva de {nombre} tiene {distintos} puntos, y necesita al menos {puntos}.",
+        )
+        return curva
+
+    def debe_tener_puntos(
+        self, nombre: str, x: Any, y: Any, errores: Mapping[str, tuple[Any, Any]] | None = None
+    ) -> Curva:
+        """Busca la curva que une justo esos puntos. Con `x=None`, solo cuentan las alturas."""
+        return self._buscar(nombre, lambda curva, xy: curva.une(*xy), (x, y), errores)
+
+    def debe_marcar_x(self, nombre: str, x: float) -> None:
+        marcas = [marca for axes in self.ejes for marca in verticales_de(axes)]
+        self.exigir(
+            any(coincide(marca, x, 1e-3) or coincide(marca / 100, x, 1e-3) for marca in marcas),
+            f"No veo marcada {nombre} ({x:.4g}) en el eje horizontal.",
+        )
+
+    def debe_rotular_ejes(self) -> None:
+        self.exigir(self.curvas, "La gráfica no tiene ninguna curva.")
+        for axes in {curva.axes for curva in self.curvas}:
+            vecinos = [*axes.get_shared_x_axes().get_siblings(axes), axes]
+            self.exigir(
+                any(otro.get_xlabel() for otro in vecinos) or axes.figure.get_supxlabel(),
+                "Al eje horizontal le falta su rótulo (`set_xlabel` o `plt.xlabel`).",
+            )
+
+    def debe_tener_matrices(
+        self, *esperadas: Mapping[str, float], errores: Mapping[str, Any] | None = None
+    ) -> None:
+        """Cada matriz se da con los nombres de los argumentos de `plot_matriz_confusion`.
+
+        En `errores` van, por diagnóstico, los valores que mostraría cada una de las matrices.
+        """
+        dibujadas = [
+            artista.datos
+            for axes in self.ejes
+            for artista in axes.artists
+            if isinstance(artista, Matriz)
+        ]
+        self.exigir(
+            len(dibujadas) == len(esperadas),
+            f"Matrices dibujadas con `plot_matriz_confusion`: {len(dibujadas)}. "
+            f"Esperaba {len(esperadas)}.",
+        )
+        for posicion, (datos, esperada) in enumerate(zip(dibujadas, esperadas, strict=True)):
+            cual = "La matriz" if len(esperadas) == 1 else f"La matriz n.º {posicion + 1}"
+            faltan = [nombre for nombre in esperada if nombre not in datos]
+            self.exigir(not faltan, f"{cual} no muestra: {', '.join(faltan)}.")
+            muestra = ", ".join(f"{nombre}={datos[nombre]:.4g}" for nombre in esperada)
+            # En pantalla solo se ven dos decimales, así que redondear a dos no es un error.
+            Resultado(
+                [datos[nombre] for nombre in esperada],
+                f"{self._llamada}\n{cual} muestra {muestra}.",
+            ).debe_ser(
+                esperada,
+                {nombre: valores[posicion] for nombre, valores in (errores or {}).items()},
+                tolerancia=0.00501,
+            )
+
+    def _buscar(
+        self,
+        nombre: str,
+        encaja: Callable[[Curva, Any], bool],
+        correcta: Any,
+        errores: Mapping[str, Any] | None,
+    ) -> Curva:
+        for curva in sorted(self.curvas, key=lambda curva: -len(curva.x)):
+            if encaja(curva, correcta):
+                return curva
+        sospechas = [
+            error.partition(":")[0]
+            for error, erronea in (errores or {}).items()
+            if any(encaja(curva, erronea) for curva in self.curvas)
+        ]
+        if any(encaja(curva.traspuesta(), correcta) for curva in self.curvas):
+            sospechas.append("ejes_intercambiados")
+        raise incorrecta(
+            self._llamada,
+            f"Curvas en la gráfica: {len(self.curvas)}. Ninguna tiene los valores de {nombre}.",
+            diagnostico=sospechas[0] if sospechas else None,
+        )

@@ -1,0 +1,83 @@
+"""Ejecuta una comprobación y da su veredicto."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import CodeType
+from typing import Any
+
+from helpers.pruebas import progreso
+from helpers.pruebas.fallos import Fallo, RespuestaIncorrecta, SinResolver, incorrecta
+from helpers.pruebas.prueba import RELEVOS, Prueba
+from helpers.pruebas.silencio import silencio
+
+Cuerpo = Callable[[Prueba], None]
+
+
+def comprobar(ejercicio: str, aspecto: str = "") -> Callable[[Cuerpo], None]:
+    """Ejecuta en el acto la función que decora, pasándole una `Prueba`, y dice cómo ha ido."""
+    titulo = f"{ejercicio} ({aspecto})" if aspecto else ejercicio
+
+    def ejecutar(cuerpo: Cuerpo) -> None:
+        resultado = _intentar(cuerpo)
+        if isinstance(resultado, Fallo):
+            resultado = _intentar_con_relevos(cuerpo) or resultado
+        progreso.anotar(ejercicio, aspecto, resultado if isinstance(resultado, Fallo) else None)
+        if isinstance(resultado, SinResolver):
+            raise SinResolver(f"○ {titulo}: sin resolver.\n{resultado}") from None
+        if isinstance(resultado, Fallo):
+            raise RespuestaIncorrecta(f"✗ {titulo}: hay algo que corregir.\n{resultado}") from None
+        print(f"✓ {titulo}: {resultado.veredicto}")
+
+    return ejecutar
+
+
+def _intentar(cuerpo: Cuerpo) -> Prueba | Fallo:
+    prueba = Prueba()
+    try:
+        with silencio():
+            cuerpo(prueba)
+    except Fallo as fallo:
+        return fallo
+    except NotImplementedError:
+        return SinResolver("Sustituye la línea `raise NotImplementedError` por tu respuesta.")
+    except NameError as error:
+        return SinResolver(
+            f"No encuentro `{error.name}`. Escribe tu respuesta, con ese nombre exacto, "
+            "y ejecuta su celda y las anteriores."
+        )
+    except Exception as error:
+        return incorrecta(
+            "No he podido examinar tu respuesta: ¿es del tipo que pide el enunciado?",
+            f"{type(error).__name__}: {str(error)[:300]}",
+        )
+    return prueba
+
+
+def _intentar_con_relevos(cuerpo: Cuerpo) -> Prueba | None:
+    """Repite con las respuestas anteriores corregidas, para que un error no reste dos veces."""
+    examinados = set(_nombres(cuerpo.__code__))
+    relevos = {nombre: valor for nombre, valor in RELEVOS.items() if nombre not in examinados}
+    if not relevos:
+        return None
+    with _sustituir(cuerpo.__globals__, relevos):
+        resultado = _intentar(cuerpo)
+    return resultado if isinstance(resultado, Prueba) else None
+
+
+def _nombres(codigo: CodeType) -> Iterator[str]:
+    yield from codigo.co_names
+    for constante in codigo.co_consts:
+        if isinstance(constante, CodeType):
+            yield from _nombres(constante)
+
+
+@contextmanager
+def _sustituir(variables: dict[str, Any], nuevas: dict[str, Any]) -> Iterator[None]:
+    originales = {nombre: variables[nombre] for nombre in nuevas if nombre in variables}
+    variables.update(nuevas)
+    try:
+        yield
+    finally:
+        for nombre in nuevas:
+            variables.pop(nombre, None)
+        variables.update(originales)

@@ -1,0 +1,24 @@
+"""Las dos maneras de no superar una comprobación."""
+
+from helpers.diagnosticos import catalogo
+
+
+class Fallo(AssertionError):
+    def _render_traceback_(self) -> list[str]:
+        # IPython muestra esto en vez de la traza, que no ayuda y enseñaría las pruebas ocultas.
+        return str(self).splitlines()
+
+
+class SinResolver(Fallo):
+    """El ejercicio no se ha intentado."""
+
+
+class RespuestaIncorrecta(Fallo):
+    """El ejercicio se ha intentado y algo no está bien."""
+
+
+def incorrecta(*lineas: str, diagnostico: str | None = None) -> RespuestaIncorrecta:
+    mensaje = "\n".join(linea for linea in lineas if linea)
+    if diagnostico:
+        mensaje += f"\n\n{catalogo()[diagnostico]}"
+    return RespuestaIncorrecta(mensaje)

@@ -1,0 +1,87 @@
+"""Llama a una función del alumno y explica el error si no llega a devolver nada."""
+
+import copy
+import dis
+import inspect
+import io
+import traceback
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from typing import Any
+
+import numpy as np
+
+from helpers.pruebas.fallos import SinResolver, incorrecta
+from helpers.pruebas.resultado import Resultado
+from helpers.pruebas.texto import abreviar
+
+# Fragmentos de los mensajes de Python y NumPy que delatan un malentendido.
+_SINTOMAS = {
+    "division by zero": "denominador_cero",
+    "truth value of an array": "logica_de_python_con_arrays",
+    "can't multiply sequence": "lista_en_vez_de_array",
+    "'list' and '": "lista_en_vez_de_array",
+    "' and 'list'": "lista_en_vez_de_array",
+    "unary ~: 'list'": "lista_en_vez_de_array",
+    "'list' object has no attribute": "lista_en_vez_de_array",
+}
+
+
+def llamar(funcion: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Resultado:
+    if not callable(funcion):
+        raise incorrecta(
+            f"Esperaba una función y he encontrado {abreviar(funcion)}.",
+            "¿Has usado su nombre para una variable? Vuelve a ejecutar la celda que la define.",
+        )
+    argumentos = [*map(abreviar, args), *(f"{k}={abreviar(v)}" for k, v in kwargs.items())]
+    llamada = f"He llamado a {abreviar(funcion)}({', '.join(argumentos)})."
+    impreso = io.StringIO()
+    try:
+        with redirect_stdout(impreso):
+            valor = funcion(*map(_copia, args), **{k: _copia(v) for k, v in kwargs.items()})
+    except NotImplementedError as error:
+        pendiente = traceback.extract_tb(error.__traceback__)[-1].name
+        raise SinResolver(
+            f"En `{pendiente}` sigue la línea `raise NotImplementedError`. "
+            "Sustitúyela por tu código y ejecuta su celda."
+        ) from None
+    except (Exception, SystemExit) as error:
+        sintoma = next((nombre for pista, nombre in _SINTOMAS.items() if pista in str(error)), None)
+        raise incorrecta(
+            llamada,
+            f"Se ha detenido con este error: {type(error).__name__}: {str(error)[:400]}",
+            _linea_culpable(error, funcion),
+            diagnostico=sintoma,
+        ) from None
+    return Resultado(
+        valor,
+        f"{llamada}\nHa devuelto {abreviar(valor)}.",
+        llamada=llamada,
+        impreso=impreso.getvalue(),
+        sin_usar=_parametros_sin_usar(funcion),
+    )
+
+
+def _copia(argumento: Any) -> Any:
+    """Los datos se copian, por si la función los modifica; un modelo se pasa tal cual."""
+    es_dato = isinstance(argumento, list | tuple | dict | np.ndarray)
+    return copy.deepcopy(argumento) if es_dato else argumento
+
+
+def _linea_culpable(error: BaseException, funcion: Callable[..., Any]) -> str:
+    archivo = getattr(getattr(funcion, "__code__", None), "co_filename", None)
+    propias = [
+        paso.line for paso in traceback.extract_tb(error.__traceback__) if paso.filename == archivo
+    ]
+    return f"Ha ocurrido en tu línea: {propias[-1]}" if propias and propias[-1] else ""
+
+
+def _parametros_sin_usar(funcion: Callable[..., Any]) -> list[str]:
+    if not inspect.isfunction(funcion):
+        return []
+    codigo = funcion.__code__
+    leidos = set(codigo.co_cellvars)
+    for paso in dis.get_instructions(codigo):
+        if "LOAD_FAST" in paso.opname:
+            leidos.update(paso.argval if isinstance(paso.argval, tuple) else [paso.argval])
+    return [nombre for nombre in codigo.co_varnames[: codigo.co_argcount] if nombre not in leidos]

@@ -1,0 +1,34 @@
+"""Lleva la cuenta de las comprobaciones ejecutadas, para la celda final de cada unidad."""
+
+from collections.abc import Mapping
+
+from helpers.pruebas.fallos import Fallo, SinResolver
+
+_FALLOS: dict[str, dict[str, type[Fallo] | None]] = {}
+
+
+def anotar(ejercicio: str, aspecto: str, fallo: Fallo | None) -> None:
+    _FALLOS.setdefault(ejercicio, {})[aspecto] = type(fallo) if fallo else None
+
+
+def resumen(comprobaciones: Mapping[str, int]) -> None:
+    """Muestra cómo va cada ejercicio, dado el número de comprobaciones que tiene cada uno."""
+    todas = {ejercicio: len(fallos) for ejercicio, fallos in _FALLOS.items()} | dict(comprobaciones)
+    estados = {ejercicio: _estado(ejercicio, todas[ejercicio]) for ejercicio in sorted(todas)}
+    for ejercicio, (simbolo, texto) in estados.items():
+        print(f"{simbolo} {ejercicio}: {texto}")
+    superados = sum(simbolo == "✓" for simbolo, _ in estados.values())
+    print(f"\nEjercicios que superan sus comprobaciones visibles: {superados} de {len(estados)}.")
+    print("Las opciones elegidas y las respuestas escritas se corrigen después de entregar.")
+
+
+def _estado(ejercicio: str, total: int) -> tuple[str, str]:
+    fallos = list(_FALLOS.get(ejercicio, {}).values())
+    superadas = fallos.count(None)
+    if not fallos:
+        return "○", "sin comprobar; ejecuta sus celdas"
+    if superadas == len(fallos):
+        return ("✓", "listo") if superadas >= total else ("○", "faltan comprobaciones por ejecutar")
+    if all(fallo is SinResolver for fallo in fallos):
+        return "○", "sin resolver"
+    return "✗", f"supera {superadas} de {max(total, len(fallos))} comprobaciones"

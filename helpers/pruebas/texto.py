@@ -1,0 +1,42 @@
+"""Escribe valores en los mensajes de forma breve y legible."""
+
+import unicodedata
+from typing import Any
+
+import numpy as np
+
+_ELEMENTOS = 14
+_CARACTERES = 200
+
+
+def abreviar(valor: Any) -> str:
+    texto = _escribir(valor, nivel=0)
+    return texto if len(texto) <= _CARACTERES else texto[:_CARACTERES] + "…"
+
+
+def enumerar(partes: list[str], conjuncion: str = "y") -> str:
+    return f" {conjuncion} ".join(filter(None, [", ".join(partes[:-1]), partes[-1]]))
+
+
+def sin_tildes(texto: str) -> str:
+    return unicodedata.normalize("NFKD", texto).encode("ascii", "ignore").decode().lower()
+
+
+def _escribir(valor: Any, nivel: int) -> str:
+    if isinstance(valor, np.generic):
+        valor = valor.item()
+    if isinstance(valor, float):
+        return f"{valor:.6g}"
+    if nivel > 2:
+        return "…"
+    if isinstance(valor, np.ndarray):
+        if valor.size > 2 * _ELEMENTOS:
+            return f"<array de forma {valor.shape}>"
+        return f"array({_escribir(valor.tolist(), nivel)})"
+    if isinstance(valor, list | tuple):
+        partes = [_escribir(parte, nivel + 1) for parte in valor[:_ELEMENTOS]]
+        interior = ", ".join(partes + ["…"] * (len(valor) > _ELEMENTOS))
+        return f"[{interior}]" if isinstance(valor, list) else f"({interior})"
+    if callable(valor) and hasattr(valor, "__name__"):
+        return str(valor.__name__)
+    return " ".join(repr(valor).split())
