@@ -12,7 +12,7 @@ from helpers import colores
 
 _CASILLAS = {"TP": (0, 0), "FN": (1, 0), "FP": (0, 1), "TN": (1, 1)}
 _MARGENES = {
-    "vpp": ("VPP (precisión)", 0, 2),
+    "vpp": ("VPP\n(precisión)", 0, 2),
     "vpn": ("VPN", 1, 2),
     "sensibilidad": ("Sensibilidad", 2, 0),
     "especificidad": ("Especificidad", 2, 1),
@@ -131,7 +131,7 @@ def _metricas(axes: Axes, datos: dict[str, float]) -> tuple[list[Text], list[Tex
     _casilla(axes, 2, 2, colores.FONDO_NEUTRO)
     lineas = [f"{_ESQUINA[nombre]} {datos[nombre]:.2f}" for nombre in _ESQUINA if nombre in datos]
     if len(lineas) == 1:
-        lineas = lineas[0].split()
+        return [*margenes, _texto(axes, 2, 2, lineas[0].replace(" ", "\n"))], []
     return margenes, [_texto(axes, 2, 2, "\n".join(lineas))] if lineas else []
 
 
@@ -149,4 +149,4 @@ def _rotular(axes: Axes, lado: int, fontsize: float, titulo: str | None) -> None
     axes.spines[:].set_visible(False)
     axes.grid(False)
     if titulo is not None:
-        axes.set_title(titulo, fontsize=min(fontsize, tamano * 1.3))
+        axes.set_title(titulo, fontsize=min(fontsize, tamano * 1.3), x=1 / lado)
