@@ -1,7 +1,7 @@
 """Lee las curvas y las marcas de unos ejes de matplotlib."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +17,8 @@ from helpers.pruebas.numeros import Numeros, cercanos, coincide
 from helpers.pruebas.texto import sin_tildes
 
 _TOLERANCIA = 1e-4
+# Los hitos se escriben con dos decimales.
+_MARGEN_DE_HITO = 0.00501
 # Con menos puntos es una marca o una recta de referencia, no una curva.
 _PUNTOS_MINIMOS = 3
 
@@ -54,6 +56,23 @@ class Curva:
         existe = np.isfinite(esperado)
         iguales = cercanos(self.y[existe], esperado[existe], _TOLERANCIA)
         return bool(existe.sum() >= _PUNTOS_MINIMOS and iguales.all())
+
+    def pasa_por(self, hitos: Mapping[float, float]) -> bool:
+        return any(escala.pasa_tal_cual_por(hitos) for escala in self.escalas())
+
+    def pasa_tal_cual_por(self, hitos: Mapping[float, float]) -> bool:
+        """Cada altura debe quedar entre las de los dos puntos dibujados que rodean a su x."""
+        visibles = np.isfinite(self.x) & np.isfinite(self.y)
+        orden = np.argsort(self.x[visibles], kind="stable")
+        xs, ys = self.x[visibles][orden], self.y[visibles][orden]
+        for x, y in hitos.items():
+            if len(xs) == 0 or not xs[0] - 1e-6 <= x <= xs[-1] + 1e-6:
+                return False
+            anterior = max(int(np.searchsorted(xs, x - 1e-6)) - 1, 0)
+            vecinos = ys[anterior : np.searchsorted(xs, x + 1e-6) + 1]
+            if not vecinos.min() - _MARGEN_DE_HITO <= y <= vecinos.max() + _MARGEN_DE_HITO:
+                return False
+        return True
 
     def une(self, x: Any, y: Any) -> bool:
         return any(

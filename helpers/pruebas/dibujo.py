@@ -67,16 +67,26 @@ class Dibujo:
         """Busca la curva de la función `y`, sean cuales sean los valores de x elegidos."""
         curva = self._buscar(nombre, lambda curva, f: curva.sigue(f), y, errores)
         x = next(escala.x for escala in curva.escalas() if escala.sigue_tal_cual(y))
-        self.exigir(
-            x.min() <= desde + 1e-6 and x.max() >= hasta - 1e-6,
-            f"La curva de {nombre} va de {x.min():g} a {x.max():g}, "
-            f"y debe cubrir al menos de {desde:g} a {hasta:g}.",
-        )
-        distintos = len(np.unique(x))
-        self.exigir(
-            distintos >= puntos,
-            f"La curva de {nombre} tiene {distintos} puntos, y necesita al menos {puntos}.",
-        )
+        self._exigir_tramo(nombre, x, desde, hasta, puntos)
+        return curva
+
+    def debe_pasar_por(
+        self,
+        nombre: str,
+        hitos: Mapping[float, float],
+        *,
+        desde: float,
+        hasta: float,
+        puntos: int = 10,
+        errores: Mapping[str, Mapping[float, float]] | None = None,
+    ) -> Curva:
+        """Como `debe_tener_curva`, pero con unos pocos `{x: y}`, para no enseñar la fórmula.
+
+        Es menos exigente: sirve para las pruebas visibles. Evita los picos y los valles.
+        """
+        curva = self._buscar(nombre, Curva.pasa_por, hitos, errores)
+        x = next(escala.x for escala in curva.escalas() if escala.pasa_tal_cual_por(hitos))
+        self._exigir_tramo(nombre, x, desde, hasta, puntos)
         return curva
 
     def debe_tener_puntos(
@@ -133,6 +143,20 @@ class Dibujo:
                 {nombre: valores[posicion] for nombre, valores in (errores or {}).items()},
                 tolerancia=0.00501,
             )
+
+    def _exigir_tramo(
+        self, nombre: str, x: Numeros, desde: float, hasta: float, puntos: int
+    ) -> None:
+        self.exigir(
+            x.min() <= desde + 1e-6 and x.max() >= hasta - 1e-6,
+            f"La curva de {nombre} va de {x.min():g} a {x.max():g}, "
+            f"y debe cubrir al menos de {desde:g} a {hasta:g}.",
+        )
+        distintos = len(np.unique(x))
+        self.exigir(
+            distintos >= puntos,
+            f"La curva de {nombre} tiene {distintos} puntos, y necesita al menos {puntos}.",
+        )
 
     def _buscar(
         self,
