@@ -1,0 +1,85 @@
+"""Bring a class's download into submitted/."""
+
+import zipfile
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from course.errors import CourseError
+from course.intake import limits
+from course.intake.files import ZIP_ERRORS, File, Refused, check_size, in_folder, in_zip
+from course.intake.identity import assign_ids
+from course.intake.layouts import split
+from course.intake.store import known_submissions, store
+from course.rebuild.draft import listed
+from course.unit import Unit
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Imported:
+    students: list[Student]
+    warnings: list[str]
+
+
+def import_submissions(origin: Path, submitted: Path, unit: Unit) -> Imported:
+    """Copy each student's files to submitted/<id>/<unit>/."""
+    known = known_submissions(submitted)
+    if origin.resolve() == submitted.resolve():
+        present = {k.id: k.name for k in known if (submitted / k.id / unit.name).is_dir()}
+        if not present:
+            raise _nothing_submitted(origin, unit)
+        return Imported([Student(*pair) for pair in present.items()], [])
+    if submitted.resolve().is_relative_to(origin.resolve()):
+        raise CourseError(f"{origin} holds the course itself. Name the download or its folder.")
+    units = {k.unit for k in known} | {path.name for path in submitted.parent.glob("source/*/")}
+    try:
+        with ExitStack() as stack:
+            submissions, ignored = split(_list(origin, stack), unit, units, origin.stem)
+            if not submissions:
+                raise _nothing_submitted(origin, unit)
+            ids, warnings = assign_ids(list(submissions), unit.name, known)
+            store({ids[s]: (s, files) for s, files in submissions.items()}, submitted, unit.name)
+    except Refused as error:
+        raise CourseError(
+            f"Nothing was imported from {origin}: {error}. Download it again, or take that out."
+        ) from error
+    except OSError as error:
+        raise CourseError(
+            f"Could not copy {origin} into {submitted}: {error.strerror or error}. "
+            "No work was lost; mend that and run the command again."
+        ) from error
+    if ignored:
+        warnings.append(f"Left out, as no student's work: {listed(ignored)}.")
+    students = [Student(id_, sender.name) for sender, id_ in ids.items()]
+    return Imported(sorted(students, key=lambda student: student.id), warnings)
+
+
+def _list(origin: Path, stack: ExitStack) -> list[File]:
+    if origin.is_dir():
+        files = in_folder(origin)
+    elif not origin.is_file():
+        raise CourseError(f"There is no {origin}. Name a ZIP or a folder of submissions.")
+    elif origin.suffix.lower() == ".ipynb":
+        files = [File((origin.name,), origin.stat().st_size, lambda: origin.open("rb"))]
+    else:
+        try:
+            files = in_zip(stack.enter_context(zipfile.ZipFile(origin)))
+        except ZIP_ERRORS as error:
+            raise CourseError(
+                f"{origin} is damaged or is not a ZIP. Download it again, or name a folder."
+            ) from error
+    check_size(sum(file.size for file in files), limits.ARCHIVE_BYTES)
+    return files
+
+
+def _nothing_submitted(origin: Path, unit: Unit) -> CourseError:
+    return CourseError(
+        f"{origin} holds no submission for {unit.name}. "
+        "It needs a folder, a notebook or a ZIP for each student."
+    )

@@ -1,0 +1,98 @@
+"""The notebook while it is being rebuilt."""
+
+import copy
+import math
+from dataclasses import dataclass, field
+
+import nbformat
+from nbformat import NotebookNode
+
+from course import cells
+from course.notes import Note
+from course.rebuild.code import Code, read_code
+from course.rebuild.pieces import Pictures
+from course.rebuild.slots import Slot
+
+
+@dataclass(eq=False)
+class Entry:
+    kind: str
+    text: str | None = None  # None: the master's own.
+    slot: Slot | None = None  # None: an extra cell.
+    pictures: Pictures = field(default_factory=dict)
+    # For an extra cell: what notes call it, and the master's cells that the student had around it.
+    place: str = ""
+    above: int = -1
+    below: float = math.inf
+    is_spare: bool = False  # Found in a test, and runs only if an answer needs it.
+
+    @property
+    def name(self) -> str:
+        return self.slot.name if self.slot else self.place
+
+    @property
+    def is_students(self) -> bool:
+        return self.text is not None
+
+    @property
+    def code(self) -> Code:
+        if self.text is None and self.slot:
+            return self.slot.code
+        return read_code(self.text or "" if self.kind == "code" else "")
+
+
+@dataclass
+class Draft:
+    slots: list[Slot]
+    entries: list[Entry] = field(default_factory=list)
+    missing: list[Slot] = field(default_factory=list)
+    is_older: bool = False  # Known to come from an earlier release.
+    notes: list[Note] = field(default_factory=list)
+
+    def note(self, text: str, *, review: bool = False) -> None:
+        if (note := Note(text, review)) not in self.notes:
+            self.notes.append(note)
+
+    def answers(self) -> list[tuple[Entry, Slot]]:
+        return [(e, e.slot) for e in self.entries if e.slot and e.slot.is_answer]
+
+    def extras(self) -> list[Entry]:
+        return [entry for entry in self.entries if not entry.slot]
+
+    def insert(self, entries: list[Entry], beside: Entry, *, after: bool) -> None:
+        self.entries = [entry for entry in self.entries if entry not in entries]
+        at = self.entries.index(beside) + after
+        self.entries[at:at] = entries
+
+    def notebook(self, metadata: NotebookNode) -> NotebookNode:
+        built = [_cell(entry) for entry in self.entries if not entry.is_spare]
+        reserved = {cell.get("id") for cell in built}
+        seen = set()
+        for number, cell in enumerate(built, 1):
+            if "id" not in cell or cell.id in seen:
+                cell.id = f"cell-{number}"
+                while cell.id in reserved:
+                    cell.id += "x"
+            seen.add(cell.id)
+        return NotebookNode(
+            nbformat=4, nbformat_minor=5, metadata=copy.deepcopy(metadata), cells=built
+        )
+
+
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
+    return ", ".join(names[:5]) + more
+
+
+def _cell(entry: Entry) -> NotebookNode:
+    cell = nbformat.from_dict(
+        entry.slot.cell if entry.slot else {"cell_type": entry.kind, "metadata": {}}
+    )
+    if cell.cell_type == "code":
+        cell.update(outputs=[], execution_count=None)
+    elif entry.pictures:
+        cell.attachments = nbformat.from_dict(cell.get("attachments", {}) | entry.pictures)
+    if entry.text is not None:
+        cell.source = entry.text
+        cells.set_origin(cell, "student")
+    return cell

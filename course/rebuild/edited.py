@@ -1,0 +1,156 @@
+"""What to keep of a student's changes to a teacher's cell."""
+
+from rapidfuzz import fuzz, process
+
+from course.rebuild.code import Names, Statement, join, read_code, union
+from course.rebuild.draft import Draft, Entry, listed
+from course.rebuild.pieces import Piece
+from course.rebuild.slots import Slot
+
+_REWORDED = 70  # Per cent alike.
+
+
+def keep_edits(draft: Draft, entry: Entry, slot: Slot, piece: Piece) -> list[Entry]:
+    """The teacher's cell, with the student's part of it in cells of their own."""
+    if piece.lines in slot.forms or piece.is_as_released:
+        return [entry]
+    if slot.kind != "code":
+        return [entry, *_added_prose(draft, slot, piece)]
+    if not (piece.code.parses and slot.code.parses):
+        return _unparsed(draft, entry, slot, piece)
+    given = {*slot.code.keys, *read_code(slot.cell.source).keys}
+    added = [s for s in piece.code.statements if s.key not in given]
+    if not added and (piece.code.keys == slot.code.keys or not slot.is_locked):
+        return [entry]
+    if slot.is_test:
+        return _in_test(draft, entry, slot, added)
+    # The teacher's fix of an unlocked cell looks just like the student's edit of it.
+    may_be_older = (
+        draft.is_older and piece.stamp in (None, "") or piece.stamp not in (None, slot.stamp)
+    )
+    if slot.is_locked or may_be_older:
+        return _additions_only(draft, entry, slot, piece, added)
+    return _in_unlocked(draft, entry, slot, piece, added)
+
+
+def _extra(slot: Slot, text: str, kind: str = "code", *, spare: bool = False) -> list[Entry]:
+    place = f"their lines in {slot.name}"
+    extra = Entry(kind, text, place=place, above=slot.index, below=slot.index + 1, is_spare=spare)
+    return [extra] if text.strip() else []
+
+
+def _added_prose(draft: Draft, slot: Slot, piece: Piece) -> list[Entry]:
+    added = []
+    for line in piece.lines[:1000]:
+        if line in slot.lines:
+            continue
+        replaced = [given for given in slot.lines if given not in piece.lines]
+        if start := next((given for given in replaced if line.startswith(given)), None):
+            added.append(line.removeprefix(start).strip())
+        elif not process.extractOne(
+            line[:5000], replaced, scorer=fuzz.ratio, score_cutoff=_REWORDED
+        ):
+            added.append(line)
+    if draft.is_older and not piece.stamp and not set(slot.lines) <= set(piece.lines):
+        return []
+    if slot.is_locked:
+        kept = "; what they added follows it" if added else ""
+        draft.note(f"{slot.name}: the locked cell was edited; restored it{kept}.")
+    extras = _extra(slot, "\n".join(added), "markdown")
+    for extra in extras:
+        extra.pictures = piece.pictures
+    return extras
+
+
+def _unparsed(draft: Draft, entry: Entry, slot: Slot, piece: Piece) -> list[Entry]:
+    """Broken code, or a language other than Python."""
+    added = "\n".join(line for line in piece.lines if line not in slot.lines)
+    if not slot.is_locked and not slot.code.parses:
+        entry.text = piece.code_text
+        return [entry]
+    if piece.kind == "code":
+        # Unread, their lines might hold an answer.
+        unread = bool(added) and not read_code(added).parses
+        holds_work = not slot.code.parses or bool(piece.code.binds - slot.code.binds)
+        draft.note(f"{slot.name}: the cell was edited; restored it.", review=unread and holds_work)
+    return [entry, *_extra(slot, added, spare=True)]
+
+
+def _in_test(draft: Draft, entry: Entry, slot: Slot, added: list[Statement]) -> list[Entry]:
+    teachers = union(other.code.binds for other in draft.slots if not other.is_answer)
+    imports = [s for s in added if s.is_import and not s.binds & teachers]
+    rest = [s for s in added if s not in imports and not s.binds & slot.code.binds]
+    kept = ", and kept the imports that they added" if imports else ""
+    draft.note(f"{slot.name}: the test was edited; ran the original{kept}.")
+    rest += [s for s in added if s.is_import and s not in imports and s not in rest]
+    return [*_extra(slot, join(imports)), *_extra(slot, join(rest), spare=True), entry]
+
+
+def _additions_only(
+    draft: Draft, entry: Entry, slot: Slot, piece: Piece, added: list[Statement]
+) -> list[Entry]:
+    """Whatever the teacher's cell defines stays as the teacher has it now."""
+    defined = slot.code.binds - union(s.binds for s in slot.code.statements if s.is_import)
+    overruled = union(s.binds | s.changes for s in added) & defined
+    is_whole = set(slot.code.keys) <= set(piece.code.keys)
+    kept = [s for s in added if not (s.binds | s.changes) & defined and (s.binds or is_whole)]
+    if slot.is_locked or piece.stamp:  # Its stamp proves that they edited it.
+        at_stake = sorted(overruled & _marked_names(draft, slot))
+        lost = f", not their value of {listed(at_stake)}" if at_stake else ""
+        also = ", and the lines that they added" if kept else ""
+        if slot.is_locked or at_stake:
+            text = f"{slot.name}: the cell was edited; ran the original{also}{lost}."
+            draft.note(text, review=bool(at_stake))
+    return _around(entry, slot, piece, kept)
+
+
+def _in_unlocked(
+    draft: Draft, entry: Entry, slot: Slot, piece: Piece, added: list[Statement]
+) -> list[Entry]:
+    """Their version has the last word, as it had for them. The original backs it if it fails."""
+    defined = slot.code.binds - union(s.binds for s in slot.code.statements if s.is_import)
+    altering = [s for s in added if (s.binds | s.changes) & defined]
+    if not altering:
+        return _around(entry, slot, piece, added)
+    statements = piece.code.statements
+    redone = statements[statements.index(altering[0]) :]
+    if at_stake := sorted(_affected(altering, redone) & _marked_names(draft, slot)):
+        draft.note(
+            f"{slot.name} gives {listed(at_stake)} another value than the unit does; ran theirs.",
+            review=True,
+        )
+    if not slot.code.is_repeatable:
+        entry.text = piece.code_text
+        return [entry]
+    return _around(entry, slot, piece, [s for s in statements if s in added or s in redone], redone)
+
+
+def _around(
+    entry: Entry, slot: Slot, piece: Piece, kept: list[Statement], last: tuple[Statement, ...] = ()
+) -> list[Entry]:
+    """Keep their lines apart, so that one that fails does not stop the teacher's."""
+    first = next((s.lines.start for s in piece.code.statements if s not in kept), 0)
+    before = [s for s in kept if s.lines.start < first and s not in last]
+    after = [s for s in kept if s not in before]
+    return [*_extra(slot, join(before)), entry, *_extra(slot, join(after))]
+
+
+def _affected(seeds: list[Statement], statements: tuple[Statement, ...]) -> Names:
+    names = union(s.binds | s.changes for s in seeds)
+    for statement in statements:
+        if (statement.reads | statement.defers) & names:
+            names |= statement.binds
+    return names
+
+
+def _marked_names(draft: Draft, slot: Slot) -> Names:
+    """The names that, as this cell leaves them, reach an answer or a test."""
+    names: Names = frozenset()
+    for later in reversed(draft.slots[slot.index + 1 :]):
+        if later.kind == "code":
+            code = read_code(later.model)
+            matters = later.is_answer or later.is_test or code.binds & names
+            names -= code.binds
+            if matters:
+                names |= code.inputs | (code.uses - code.binds)
+    return names

@@ -1,0 +1,87 @@
+"""Bring forward what an answer uses but the notebook defines further down.
+
+It worked for the student, who ran the cells in another order.
+"""
+
+import builtins
+
+from course.rebuild.code import Statement, join, union
+from course.rebuild.draft import Draft, Entry
+
+_BUILT_IN = frozenset(dir(builtins)) | {"display", "get_ipython"}
+
+
+def meet_needs(draft: Draft) -> None:
+    for answer, _ in draft.answers():
+        if not answer.is_students:
+            continue
+        waiting, seen = [answer, *_continuation(draft, answer)], set()
+        while waiting:
+            entry = waiting.pop(0)
+            if entry not in seen and len(seen) < 200:
+                seen.add(entry)
+                waiting += _meet(draft, entry, answer)
+
+
+def _continuation(draft: Draft, answer: Entry) -> list[Entry]:
+    """The extra cells, before its test, that define part of the answer."""
+    asked = answer.slot.asked if answer.slot else frozenset()
+    following = draft.entries[draft.entries.index(answer) : _deadline(draft, answer)]
+    return [e for e in following if not e.slot and not e.is_spare and e.code.binds & asked]
+
+
+def _deadline(draft: Draft, answer: Entry) -> int:
+    later = range(draft.entries.index(answer), len(draft.entries))
+    tests = (i for i in later if (slot := draft.entries[i].slot) and slot.is_test)
+    return next(tests, len(draft.entries))
+
+
+def _meet(draft: Draft, entry: Entry, answer: Entry) -> list[Entry]:
+    """Returns the extra cells that this one leans on, whose own needs come next."""
+    code = entry.code
+    inputs = code.inputs
+    leaned_on = []
+    for name in sorted((inputs | code.uses - code.binds) - _BUILT_IN):
+        due = draft.entries.index(entry) if name in inputs else _deadline(draft, answer)
+        makers = [e for e in draft.entries[:due] if name in e.code.binds and not e.is_spare]
+        if makers:
+            leaned_on += [e for e in makers[-1:] if not e.slot]
+        elif brought := _bring(draft, name, entry, answer) or _bring_star(draft, entry, answer):
+            leaned_on.append(brought)
+    return leaned_on
+
+
+def _bring_star(draft: Draft, entry: Entry, answer: Entry) -> Entry | None:
+    earlier = draft.entries[: draft.entries.index(entry) + 1]
+    if any("*" in e.code.binds and not e.is_spare for e in earlier):
+        return None
+    return _bring(draft, "*", entry, answer)
+
+
+def _bring(draft: Draft, name: str, entry: Entry, answer: Entry) -> Entry | None:
+    offers = {
+        other: statements
+        for other in draft.entries
+        if other is not entry and name in other.code.binds and (statements := _offer(other, name))
+    }
+    if not offers:
+        return None
+    source, statements = next(iter(offers.items()))
+    is_guess = len({tuple(s.key for s in offer) for offer in offers.values()}) > 1 or bool(
+        source.slot and not all(s.is_definition or s.is_import for s in statements)
+    )
+    brought = Entry("code", join(statements), place=source.name)
+    builds_on_entry = union(s.reads for s in statements) & entry.code.binds
+    draft.insert([brought], entry, after=bool(builds_on_entry) and name not in entry.code.inputs)
+    what = "the imports" if name == "*" else name
+    draft.note(f"{answer.name}: brought forward {what} from {source.name}.", review=is_guess)
+    return brought
+
+
+def _offer(entry: Entry, name: str) -> list[Statement]:
+    statements = entry.code.making(frozenset([name]))
+    imports = [s for s in statements if s.is_import]
+    if entry.is_students:
+        return imports or statements
+    # Later parts of the lesson may give the answer away, so only their imports are lent.
+    return imports if entry.slot and not entry.slot.is_test else []

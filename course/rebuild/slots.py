@@ -1,0 +1,89 @@
+"""The master's cells, as places that a student's cells can fill."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from nbformat import NotebookNode
+
+from course import cells
+from course.master import Master
+from course.rebuild.code import Code, Names, read_code, union
+from course.rebuild.stamps import stamp_of
+from course.rebuild.text import label, lines_of
+
+
+@dataclass(eq=False)
+class Slot:
+    index: int
+    cell: NotebookNode  # From the graded master.
+    released: NotebookNode
+    model: str
+
+    def __post_init__(self) -> None:
+        self.grade_id = cells.grade_id(self.cell)
+        self.kind: str = self.cell.cell_type
+        self.is_answer = cells.is_answer(self.cell)
+        self.is_test = cells.is_test(self.cell)
+        self.is_locked = cells.is_locked(self.cell) and not self.is_answer
+        self.stamp = stamp_of(self.released)
+        self.lines = lines_of(self.released.source)
+        self.forms = {self.lines, lines_of(self.cell.source)}  # With and without hidden parts.
+        self.heading = ""  # An answer's first line, if no other cell has it.
+        self.asked: Names = frozenset()  # What an answer must define.
+        self.own: Names = frozenset()  # Those of them that no other cell defines.
+
+    @property
+    def name(self) -> str:
+        opening = self.lines[0].strip()[:40] if self.lines else ""
+        return self.grade_id or f'cell {self.index + 1} ("{opening}")'
+
+    @property
+    def code(self) -> Code:
+        return read_code(self.released.source if self.kind == "code" else "")
+
+    @property
+    def placeholder(self) -> set[str]:
+        """The lines that stand where the model answer was."""
+        model = {line.strip() for line in lines_of(self.model)}
+        return {line.strip() for line in self.lines} - model if self.is_answer else set()
+
+
+def read_slots(master: Master) -> list[Slot]:
+    forms = zip(master.graded.cells, master.released.cells, master.source.cells, strict=True)
+    slots = [
+        Slot(index, graded, released, source.source)
+        for index, (graded, released, source) in enumerate(forms)
+    ]
+    _find_headings(slots)
+    _find_asked_names([slot for slot in slots if slot.kind == "code"])
+    return slots
+
+
+def _find_headings(slots: list[Slot]) -> None:
+    openings = Counter(label(slot.lines[0]) for slot in slots if slot.lines)
+    for slot in slots:
+        if slot.is_answer and slot.lines:
+            first = slot.lines[0].strip()
+            is_title = slot.kind != "code" or first.startswith("#")
+            if is_title and first not in slot.placeholder and openings[label(first)] == 1:
+                slot.heading = label(first)
+
+
+def _find_asked_names(slots: list[Slot]) -> None:
+    models = {slot: read_code(slot.model) for slot in slots}
+    makers = Counter(name for slot in slots if not slot.is_test for name in models[slot].binds)
+    wanted: set[str] = set()
+    for slot in reversed(slots):
+        model = models[slot]
+        if slot.is_test:
+            # A test may name what it checks in a string.
+            quoted = set(re.findall(r"""["'](\w+)["']""", slot.model))
+            wanted |= model.inputs | (model.uses - model.binds) | quoted
+            continue
+        if slot.is_answer:
+            given = [s for s in model.statements if s.is_import or s.key in slot.code.keys]
+            written = union(s.binds for s in model.statements if s not in given)
+            slot.asked = written & (wanted | slot.code.binds)
+            slot.own = frozenset(name for name in slot.asked if makers[name] == 1)
+        wanted -= model.binds - model.inputs

@@ -1,0 +1,110 @@
+"""What is left of an answer's stub: whole copies of it, and its `raise` beside real work."""
+
+import ast
+
+from course.rebuild.code import parse, read_code
+from course.rebuild.draft import Draft, Entry
+from course.rebuild.pieces import Piece
+from course.rebuild.slots import Slot
+from course.rebuild.text import label
+
+
+def is_blank(slot: Slot, piece: Piece) -> bool:
+    """Whether it holds nothing that the stub did not."""
+    if piece.is_as_released or piece.lines in slot.forms:
+        return True
+    given = {line.strip() for line in slot.lines}
+    added = [line for line in piece.lines if line.strip() not in given]
+    if slot.heading:
+        added = [line for line in added if label(line) != slot.heading]
+    if added:
+        return False
+    # Deleting the `raise` alone can finish an answer, but only by making it the model.
+    return slot.kind != "code" or not piece.code.parses or not _is_model(slot, piece)
+
+
+def _is_model(slot: Slot, piece: Piece) -> bool:
+    return bool(piece.code.keys) and piece.code.keys == read_code(slot.model).keys
+
+
+def is_stub_copy(slot: Slot, piece: Piece) -> bool:
+    if piece.lines in slot.forms:
+        return True
+    if not (slot.kind == piece.kind == "code"):
+        return False
+    has_placeholder = any(line.strip() in slot.placeholder for line in piece.lines)
+    return has_placeholder and bool(piece.code.keys) and is_blank(slot, piece)
+
+
+def clear_leftovers(draft: Draft) -> None:
+    answers = [slot for slot in draft.slots if slot.is_answer and slot.kind == "code"]
+    raises = {line for slot in answers for line in slot.placeholder if line.startswith("raise ")}
+    solved: set[str] = set()
+    for entry in draft.entries:
+        if entry.kind != "code" or not entry.text:
+            continue
+        if any(line in entry.text for line in raises):
+            _drop_raises(draft, entry, answers, raises)
+        if not entry.is_spare:
+            _drop_hollow_definitions(draft, entry, answers, solved)
+
+
+def _drop_raises(draft: Draft, entry: Entry, answers: list[Slot], raises: set[str]) -> None:
+    text = entry.text or ""
+    tree = parse(text)
+    stubs = [entry.slot] if entry.slot in answers else answers
+    if tree is None or (entry.slot and any(line in entry.slot.model for line in raises)):
+        return
+    given = {line.strip() for slot in stubs if slot for line in slot.lines}
+    lines = text.split("\n")
+
+    def span(node: ast.stmt) -> list[str]:
+        return [line.strip() for line in lines[node.lineno - 1 : node.end_lineno] if line.strip()]
+
+    def is_work(node: ast.stmt) -> bool:
+        is_remark = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        return not is_remark and not given.issuperset(span(node))
+
+    doomed = set()
+    for parent in ast.walk(tree):
+        for block in (getattr(parent, part, None) for part in ("body", "orelse", "finalbody")):
+            if not isinstance(block, list) or not any(map(is_work, block)):
+                continue
+            for node in block:
+                if isinstance(node, ast.Return):  # What follows never runs.
+                    break
+                if isinstance(node, ast.Raise) and "".join(span(node)) in raises:
+                    doomed.add(node.lineno - 1)
+    if doomed:
+        entry.text = _without(text, doomed)
+        draft.note(f"{entry.name}: removed the stub's `raise`, left beside their code.")
+
+
+def _drop_hollow_definitions(
+    draft: Draft, entry: Entry, answers: list[Slot], solved: set[str]
+) -> None:
+    """A function's stub, pasted below the real one, would replace it."""
+    doomed: set[int] = set()
+    for statement in entry.code.statements:
+        if not statement.is_definition:
+            continue
+        is_stub = statement.is_hollow or any(statement.key in s.code.keys for s in answers)
+        is_asked = any(statement.binds & slot.own for slot in answers)
+        if not is_stub:
+            solved |= statement.binds
+        elif is_asked and statement.binds <= solved and not _is_home(entry, statement.binds):
+            doomed.update(statement.lines)
+    if doomed:
+        entry.text = _without(entry.text or "", doomed)
+        draft.note(f"{entry.name}: removed a copy of the stub that would replace their function.")
+
+
+def _is_home(entry: Entry, names: frozenset[str]) -> bool:
+    """Whether this is the answer's own stub, and the only definition in its cell."""
+    return bool(entry.slot and names & entry.slot.own) and (
+        sum(bool(s.binds & names) for s in entry.code.statements) == 1
+    )
+
+
+def _without(text: str, numbers: set[int]) -> str:
+    return "\n".join(line for n, line in enumerate(text.split("\n")) if n not in numbers)
