@@ -5,7 +5,9 @@ from typing import Any
 
 # Cada nombre se carga al usarlo, para que `import helpers` sea inmediato.
 _MODULOS = {
+    "cargar_cancer": "cancer",
     "comprobar": "pruebas",
+    "get_pacientes_a_probar": "pacientes",
     "plot_matriz_confusion": "matriz",
     "plot_personas": "personas",
     "resumen": "pruebas",
