@@ -7,6 +7,9 @@ from typing import Any
 _MODULOS = {
     "cargar_cancer": "cancer",
     "comprobar": "pruebas",
+    "explorar_costes": "exploradores",
+    "explorar_prevalencia": "exploradores",
+    "explorar_umbral": "exploradores",
     "get_pacientes_a_probar": "pacientes",
     "plot_matriz_confusion": "matriz",
     "plot_personas": "personas",
