@@ -5,6 +5,7 @@ from typing import Any
 
 # Cada nombre se carga al usarlo, para que `import helpers` sea inmediato.
 _MODULOS = {
+    "cargar_mnist": "mnist",
     "cargar_cancer": "cancer",
     "comprobar": "pruebas",
     "explorar_costes": "exploradores",
