@@ -5,8 +5,8 @@ from typing import Any
 
 # Cada nombre se carga al usarlo, para que `import helpers` sea inmediato.
 _MODULOS = {
-    "cargar_mnist": "mnist",
     "cargar_cancer": "cancer",
+    "cargar_mnist": "mnist",
     "comprobar": "pruebas",
     "explorar_costes": "exploradores",
     "explorar_prevalencia": "exploradores",
