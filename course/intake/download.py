@@ -1,6 +1,7 @@
 """Bring a class's download into submitted/."""
 
 import zipfile
+import zlib
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,6 @@ from course.intake.files import ZIP_ERRORS, File, Refused, check_size, in_folder
 from course.intake.identity import assign_ids
 from course.intake.layouts import split
 from course.intake.store import known_submissions, store
-from course.rebuild.draft import listed
 from course.unit import Unit
 
 
@@ -40,24 +40,24 @@ def import_submissions(origin: Path, submitted: Path, unit: Unit) -> Imported:
     units = {k.unit for k in known} | {path.name for path in submitted.parent.glob("source/*/")}
     try:
         with ExitStack() as stack:
-            submissions, ignored = split(_list(origin, stack), unit, units, origin.stem)
+            submissions, warnings = split(_list(origin, stack), unit, units, origin.stem)
             if not submissions:
                 raise _nothing_submitted(origin, unit)
-            ids, warnings = assign_ids(list(submissions), unit.name, known)
+            ids, doubts = assign_ids(list(submissions), unit.name, known)
             store({ids[s]: (s, files) for s, files in submissions.items()}, submitted, unit.name)
     except Refused as error:
         raise CourseError(
             f"Nothing was imported from {origin}: {error}. Download it again, or take that out."
         ) from error
+    except (zipfile.BadZipFile, zlib.error) as error:
+        raise CourseError(f"{origin} is damaged. Download it again.") from error
     except OSError as error:
         raise CourseError(
             f"Could not copy {origin} into {submitted}: {error.strerror or error}. "
             "No work was lost; mend that and run the command again."
         ) from error
-    if ignored:
-        warnings.append(f"Left out, as no student's work: {listed(ignored)}.")
     students = [Student(id_, sender.name) for sender, id_ in ids.items()]
-    return Imported(sorted(students, key=lambda student: student.id), warnings)
+    return Imported(sorted(students, key=lambda student: student.id), warnings + doubts)
 
 
 def _list(origin: Path, stack: ExitStack) -> list[File]:

@@ -67,9 +67,13 @@ def _walk(folder: Path, root: Path, skip: frozenset[str], *above: str) -> Iterat
         if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
             raise Refused(f"{'/'.join(parts)} is a link that points outside it")
         if path.is_file():
-            yield File(parts, path.stat().st_size, partial(path.open, "rb"))
+            yield File(parts, path.stat().st_size, partial(_open, path))
         elif path.is_dir() and not path.is_symlink():
             yield from _walk(path, root, skip, *parts)
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def in_zip(archive: zipfile.ZipFile, skip: frozenset[str] = frozenset()) -> list[File]:

@@ -46,7 +46,7 @@ def assign_ids(
     bearers = Counter(fold(sender.name) for sender in senders)
     ids: dict[Sender, str] = {}
     for sender in senders:
-        same = (k.id for k in known if _is_same_account(k, sender, unit))
+        same = (k.id for k in by_name[fold(sender.name)] if _is_same_account(k, sender, unit))
         if (found := next(same, None)) and found not in ids.values():
             ids[sender] = found
 
@@ -73,9 +73,7 @@ def _is_same_account(known: Known, sender: Sender, unit: str) -> bool:
     earlier = known.sender
     if not earlier or (earlier.lms, earlier.participant) != (sender.lms, sender.participant):
         return False
-    if sender.lms == "moodle":
-        return known.unit == unit and fold(earlier.name) == fold(sender.name)
-    return fold(earlier.name) == fold(sender.name)
+    return sender.lms != "moodle" or known.unit == unit
 
 
 def _is_other_account(known: Known, sender: Sender, unit: str) -> bool:

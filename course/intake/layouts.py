@@ -7,18 +7,21 @@ from collections.abc import Collection
 
 from course.intake.files import File
 from course.intake.notebooks import is_named_as_notebook
-from course.intake.records import NOT_SUBMITTED, RECORD, TIMESTAMP, Sender
+from course.intake.records import RECORD, TIMESTAMP, Sender
+from course.rebuild.draft import listed
 from course.unit import Unit
 
 _MOODLE = re.compile(
     r"(?P<prefix>(?P<name>.*?)_(?P<id>\d+)_assignsubmission_)[a-z]+(?:_(?P<file>.*))?", re.S
 )
 _CANVAS = re.compile(
-    r"(?P<prefix>(?P<name>[^\sA-Z]+?)(?:_LATE|_late)?_(?P<id>\d+|(?<=^anon_)[a-zA-Z0-9]+))"
-    r"_(?:\d+_(?P<file>.+)|(?:text|link)\.html)"
+    r"(?P<prefix>(?:LATE_)?(?P<name>[^\sA-Z]+?)(?:_LATE|_late)?_"
+    r"(?P<id>[1-9]\d*|(?<=anon_)[a-zA-Z0-9]+))"
+    r"_(?:[1-9]\d*_(?P<file>.+)|(?:text|link)\.html)"
 )
 _SUFFIXES = re.compile(r"(\.(ipynb|json|txt|zip|html?|pdf|py|rar|7z|tar|gz|docx))+$", re.I)
-_COPY = re.compile(r"copia de|copy of|-checkpoint|copy|copia|[\W\d_]", re.I)
+_COPY = re.compile(r"copia de|copy of|copy\d*|copia|\(\d+\)|[\W_]", re.I)
+_CLASS_FOLDERS = ("submitted", "submissions", "entregas")
 
 Submissions = dict[Sender, list[File]]
 
@@ -26,16 +29,14 @@ Submissions = dict[Sender, list[File]]
 def split(
     files: list[File], unit: Unit, other_units: Collection[str], title: str
 ) -> tuple[Submissions, list[str]]:
-    """Each student's files, by their paths within the submission, and what is nobody's."""
-    files = [file for file in files if not file.parts[0].startswith(".")]
-    while _is_wrapped(files, unit, title):
-        files = [file.at(*file.parts[1:]) for file in files if not file.parts[1].startswith(".")]
-    loose = [file for file in files if len(file.parts) == 1]
-    is_canvas = 2 * sum(bool(_CANVAS.fullmatch(file.path)) for file in loose) > len(loose)
+    """Each student's files, by their paths within the submission, and warnings."""
+    files, ignored = _unwrap([_from_moodle_prefix(file) for file in files], unit, title)
+    loose = [file.path for file in files if len(file.parts) == 1]
+    is_canvas = 2 * sum(bool(_CANVAS.fullmatch(name)) for name in loose) >= len(loose)
 
     found: Submissions = defaultdict(list)
-    ignored = []
-    for file in files:
+    # Notebooks first, so that a PDF of the same name finds its owner.
+    for file in sorted(files, key=lambda file: not _is_work(file.parts[-1])):
         top, *rest = file.parts
         if named := _MOODLE.fullmatch(top):
             # Online text comes under a prefix of its own, but is the same submission.
@@ -45,18 +46,54 @@ def split(
             sender = Sender(_nfc(named["name"]), "canvas", named["id"], named["prefix"])
             sender = next((s for s in found if _same_canvas_user(s, sender)), sender)
             found[sender].append(file.at(named["file"] or top))
+        elif top == "helpers" or file.path in unit.files:
+            ignored.append(top)
         elif rest:
             found[Sender(_nfc(top), "plain", top)].append(file.at(*rest))
-        elif _may_be_work(file, unit):
-            found[_owner(top, unit, found)].append(file)
         else:
-            ignored.append(top)
+            found[_owner(top, unit, found)].append(file)
     submissions = {
         sender: kept
         for sender, own in found.items()
         if (kept := _this_unit(own, unit, other_units) if sender.lms == "plain" else own)
     }
-    return submissions, ignored
+    return submissions, _warnings(submissions, sorted(set(ignored)), unit)
+
+
+def _from_moodle_prefix(file: File) -> File:
+    """Moodle's names say whose a file is, whatever folders they were sorted into."""
+    starts = (at for at, part in enumerate(file.parts) if _MOODLE.fullmatch(part))
+    return file.at(*file.parts[next(starts, 0) :])
+
+
+def _unwrap(files: list[File], unit: Unit, title: str) -> tuple[list[File], list[str]]:
+    """Go down to the level of the students, setting aside class lists and the like."""
+    ignored: list[str] = []
+    while True:
+        files = [file for file in files if not file.parts[0].startswith(".")]
+        strays = {file for file in files if len(file.parts) == 1 and not _may_be_work(file)}
+        ignored += [file.path for file in strays]
+        files = [file for file in files if file not in strays]
+        if not _is_wrapped(files, unit, title):
+            return files, ignored
+        files = [file.at(*file.parts[1:]) for file in files]
+
+
+def _warnings(submissions: Submissions, ignored: list[str], unit: Unit) -> list[str]:
+    warnings = []
+    plain = {sender: files for sender, files in submissions.items() if sender.lms == "plain"}
+    if ignored:
+        warnings.append(f"Left out, as no student's work: {listed(ignored)}.")
+    if nameless := [s.participant for s in plain if _is_units_name(s.participant, unit)]:
+        warnings.append(
+            f"These name no student, so each was taken as a different one: {listed(nameless)}."
+        )
+    for sender, files in plain.items() if len(submissions) == 1 else ():
+        if len(_work_in(files)) > len(unit.masters) or sender.participant.lower().endswith(".zip"):
+            warnings.append(
+                f"Took {sender.participant} as one student's. If it holds a class, name it itself."
+            )
+    return warnings
 
 
 def _same_canvas_user(one: Sender, other: Sender) -> bool:
@@ -71,29 +108,39 @@ def _is_wrapped(files: list[File], unit: Unit, title: str) -> bool:
     top = tops.pop()
     if _MOODLE.fullmatch(top):
         return False
-    inside = [file.parts[1:] for file in files]
-    if any(_MOODLE.fullmatch(parts[0]) or _CANVAS.fullmatch(parts[0]) for parts in inside):
+    if any(_CANVAS.fullmatch(file.parts[1]) for file in files):
         return True
-    work = [
-        parts
-        for parts in inside
-        if (is_named_as_notebook(parts[-1]) or parts[-1].lower().endswith(".zip"))
-        and not any(part.startswith(".") for part in parts)
-    ]
+    work = [parts[1:] for parts in _work_in(files)]
+    if any(len(parts) > 2 and parts[1] == unit.name for parts in work):
+        return True  # <top>/<student>/<unit>/
+    if any(parts[0] == unit.name for parts in work):  # <student>/<unit>/ or <top>/<unit>/<student>
+        return _is_a_class([parts[1:] for parts in work if parts[0] == unit.name], unit)
+    if top == unit.name or top.casefold() in _CLASS_FOLDERS:
+        return True
+    is_named = all(len(parts) == 1 and _is_units_name(parts[0], unit) for parts in work)
+    return _is_a_class(work, unit) or (top == title and not is_named)
+
+
+def _is_a_class(work: list[tuple[str, ...]], unit: Unit) -> bool:
+    """A student's folder has a notebook under its given name, and a draft or two at most."""
     owners = {parts[0] for parts in work}
-    if unit.name in owners or all(len(p) == 1 and _is_units_name(p[0], unit) for p in work):
-        # nbgrader's <student>/<unit>/, unless the class is inside the unit's folder.
-        below = [p[1:] for p in work if p[0] == unit.name]
-        return len(owners) == 1 and len({p[0] for p in below if not _is_units_name(p[0], unit)}) > 1
-    return (
-        len(owners) > 1
-        or top in (unit.name, title, "submitted")
-        or all(len(parts) > 2 and parts[1] == unit.name for parts in work)
-    )
+    has_given_name = any(_is_units_name(owner, unit) for owner in owners)
+    named = [owner for owner in owners if not _is_units_name(owner, unit)]
+    return len(named) > 1 or (has_given_name and len(owners) > len(unit.masters) + 2)
+
+
+def _work_in(files: list[File]) -> list[tuple[str, ...]]:
+    visible = (f.parts for f in files if not any(part.startswith(".") for part in f.parts))
+    return [parts for parts in visible if _is_work(parts[-1])]
+
+
+def _is_work(filename: str) -> bool:
+    return is_named_as_notebook(filename) or filename.lower().endswith(".zip")
 
 
 def _is_units_name(filename: str, unit: Unit) -> bool:
-    return not _COPY.sub("", _without_titles(_SUFFIXES.sub("", filename), unit)[0])
+    rest, title = _without_titles(_SUFFIXES.sub("", filename), unit)
+    return bool(title) and not _COPY.sub("", rest)
 
 
 def _without_titles(stem: str, unit: Unit) -> tuple[str, str]:
@@ -108,20 +155,21 @@ def _without_titles(stem: str, unit: Unit) -> tuple[str, str]:
 def _owner(filename: str, unit: Unit, found: Submissions) -> Sender:
     stem = _nfc(_SUFFIXES.sub("", filename))
     name, title = _without_titles(stem, unit)
-    if not re.search(r"\w", re.sub(r"(?i)copia de|copy of|\(\d+\)", "", name)):
-        return Sender(stem, "plain", filename)
-    # Two loose files are one student's only as different notebooks of the unit.
-    for sender, files in found.items() if title else ():
-        if sender.name == name and sender.lms == "plain" and sender.participant == files[0].path:
+    if _is_units_name(filename, unit):
+        name = stem
+    # Loose files are one student's only as an export, or as different notebooks of the unit.
+    for sender, files in found.items():
+        if (sender.name, sender.lms, sender.participant) == (name, "plain", files[0].path):
             titles = {_without_titles(_SUFFIXES.sub("", f.path), unit)[1] for f in files}
-            if title not in titles and "" not in titles:
+            is_export = filename.lower().endswith((".pdf", ".html", ".py"))
+            if is_export or (title and title not in titles and "" not in titles):
                 return sender
     return Sender(name, "plain", filename)
 
 
-def _may_be_work(file: File, unit: Unit) -> bool:
-    if file.path in unit.files or file.path in NOT_SUBMITTED:
-        return False
+def _may_be_work(file: File) -> bool:
+    if _MOODLE.fullmatch(file.path) or _CANVAS.fullmatch(file.path):
+        return True
     if file.path.lower().endswith((".txt", ".json")) or "." not in file.path:
         return is_named_as_notebook(file.path) or b'"cell' in file.read(4096)
     return bool(_SUFFIXES.search(file.path))

@@ -84,8 +84,6 @@ def _fault(file: File, data: bytes, error: Exception) -> str:
 def _notebook(file: File, raw_cells: list) -> NotebookNode:
     if len(raw_cells) > limits.NOTEBOOK_CELLS:
         raise _too_big(file, f"{limits.NOTEBOOK_CELLS:,} cells")
-    if not raw_cells:
-        raise Unreadable(f"{file.path} is empty: it has no cells")
     try:
         cells = [_cell(raw) for raw in raw_cells]
     except (AttributeError, TypeError, RecursionError) as error:

@@ -19,7 +19,7 @@ class Likeness:
 
     @property
     def is_certain(self) -> bool:
-        return self.text >= 0.75
+        return self.text >= 0.9
 
     @property
     def is_plausible(self) -> bool:
@@ -45,7 +45,7 @@ def likeness(master: Master, notebook: NotebookNode) -> Likeness:
         text=_share([line in lines for line in given if len(line) > 5]) if given else id_share,
         answers=_share(
             [
-                slot.heading in labels if slot.heading else bool(functions & names)
+                bool(functions & names or (slot.heading and slot.heading in labels))
                 for slot in slots
                 if (functions := slot.own & slot.code.definitions) or slot.heading
             ]

@@ -36,12 +36,13 @@ class _Copy:
     likeness: Likeness
 
     @cached_property
-    def answers(self) -> frozenset[tuple[str | None, str]]:
-        return frozenset(
-            (cells.grade_id(cell), cell.source.strip())
-            for cell in rebuild(self.master, self.notebook).notebook.cells
-            if cells.is_answer(cell) and cells.origin(cell) == "student"
-        )
+    def written(self) -> list[NotebookNode]:
+        rebuilt = rebuild(self.master, self.notebook).notebook
+        return [cell for cell in rebuilt.cells if cells.origin(cell) == "student"]
+
+    @property
+    def answers(self) -> set[tuple[str | None, str]]:
+        return {(cells.grade_id(c), c.source.strip()) for c in self.written if cells.is_answer(c)}
 
     @property
     def has_own_name(self) -> bool:
@@ -51,44 +52,45 @@ class _Copy:
 def find_work(folder: Path, unit: Unit, other_units: Callable[[], Iterable[Unit]] = tuple) -> Work:
     """`other_units` is called only for a notebook that is not plainly this unit's."""
     others = cache(lambda: [other for other in other_units() if other.name != unit.name])
+    notes: list[Note] = []
     with open_submission(folder) as contents:
-        copies: list[_Copy] = []
-        strangers = []
-        for file, notebook in contents.notebooks:
-            try:
-                copies += _recognise(file, notebook, unit, others)
-            except Unreadable as error:
-                strangers.append(str(error))
-        strangers += [
-            f"{file.path} is {kind}, not a notebook"
-            for file, kind in contents.others
-            if kind and not is_handed_out(file, unit)
-        ]
-        notes: list[Note] = []
-        chosen = {}
-        for master in unit.masters:
-            own = [copy for copy in copies if copy.master is master]
-            if best := _choose(own, master, contents, notes):
-                chosen[master.name] = best
-        has_work = any(copy.answers for copy in chosen.values())
-        if not chosen or (contents.faults and not has_work):
+        copies, strangers = _sift(contents, unit, others)
+        chosen = [c for m in unit.masters if (c := _choose(copies, m, contents, notes))]
+        notebooks = {copy.master.name: copy.notebook for copy in chosen}
+        absent = [f"{m.name}.ipynb" for m in unit.masters if m.name not in notebooks]
+        # Beside an untouched copy, whatever could not be graded is probably the real work.
+        is_idle = bool(contents.faults or strangers) and not any(c.answers for c in chosen)
+        if not chosen or (contents.faults and is_idle):
             raise Unreadable(_cause(contents, strangers))
-
-        doubts = contents.faults + (
-            [] if has_work and len(chosen) == len(unit.masters) else strangers
-        )
-        if doubts:
-            notes.append(Note(f"Not graded: {listed(doubts)}.", needs_review=True))
-        if absent := [f"{m.name}.ipynb" for m in unit.masters if m.name not in chosen]:
-            notes.append(Note(f"{listed(absent)} was not handed in.", needs_review=True))
-        notebooks = {name: copy.notebook for name, copy in chosen.items()}
+        if absent:
+            notes.append(Note(f"Not handed in: {listed(absent)}.", needs_review=True))
+        if doubts := contents.faults + (strangers if is_idle or absent else []):
+            notes.append(Note(f"Not graded: {'; '.join(doubts[:3])}.", needs_review=True))
         notes += note_other_files([file for file, _ in contents.others], unit, notebooks.values())
     return Work(notebooks, notes)
+
+
+def _sift(
+    contents: Contents, unit: Unit, others: Callable[[], list[Unit]]
+) -> tuple[list[_Copy], list[str]]:
+    """The copies of the unit's notebooks, and what each thing that might have been one is."""
+    copies, strangers = [], []
+    for file, notebook in contents.notebooks:
+        try:
+            copies += _recognise(file, notebook, unit, others)
+        except Unreadable as error:
+            strangers.append(str(error))
+    for file, kind in contents.others:
+        if kind and not is_handed_out(file, unit):
+            strangers.append(f"{file.path} is {kind}, not a notebook")
+    return copies, strangers
 
 
 def _recognise(
     file: File, notebook: NotebookNode, unit: Unit, others: Callable[[], list[Unit]]
 ) -> list[_Copy]:
+    if not any(cell.source.strip() for cell in notebook.cells):
+        raise Unreadable(f"{file.path} is empty: no cell has anything in it")
     copies = [_Copy(file, notebook, m, likeness(m, notebook)) for m in unit.masters]
     best = max(copies, key=lambda copy: (copy.likeness.score, copy.has_own_name))
     # One file may hold two of the unit's notebooks, pasted together.
@@ -106,32 +108,31 @@ def _recognise(
 
 
 def _choose(
-    copies: list[_Copy], master: Master, contents: Contents, notes: list[Note]
+    found: list[_Copy], master: Master, contents: Contents, notes: list[Note]
 ) -> _Copy | None:
-    if not any(copy.answers for copy in copies) and (saved := _checkpoint(master, contents)):
+    copies = [copy for copy in found if copy.master is master]
+    needs_backup = contents.checkpoints and not any(copy.answers for copy in copies)
+    if needs_backup and (saved := _checkpoint(master, contents)):
         text = f"Graded {saved.file.path}, Jupyter's backup: no other copy has work in it."
         notes.append(Note(text, needs_review=True))
         return saved
     if not copies:
         return None
-    best = max(copies, key=_promise)
-    rest = [copy for copy in copies if copy is not best]
+    best, *rest = sorted(copies, key=_promise, reverse=True) if len(copies) > 1 else copies
     if differing := [copy.file.path for copy in rest if not copy.answers <= best.answers]:
         text = f"Graded {best.file.path}, but there are other answers in {listed(differing)}."
         notes.append(Note(text, needs_review=True))
     elif rest:
         paths = listed([copy.file.path for copy in rest])
-        notes.append(Note(f"Graded {best.file.path}; there is no further work in {paths}."))
+        notes.append(Note(f"Graded {best.file.path}; there are no further answers in {paths}."))
     if best.likeness.text < 0.4 and best.likeness.ids < 0.5:
         text = f"Took {best.file.path} for {master.name}.ipynb, though it has little of its text."
         notes.append(Note(text, needs_review=True))
-    elif not rest and best.file.path != f"{master.name}.ipynb":
-        notes.append(Note(f"Found {master.name}.ipynb as {best.file.path}."))
     return best
 
 
 def _promise(copy: _Copy) -> tuple:
-    return len(copy.answers), copy.has_own_name, -len(copy.file.parts)
+    return len(copy.answers), bool(copy.written), copy.has_own_name, -len(copy.file.parts)
 
 
 def _checkpoint(master: Master, contents: Contents) -> _Copy | None:

@@ -63,9 +63,12 @@ class Code:
         return frozenset(needed)
 
     @property
-    def is_repeatable(self) -> bool:
+    def imports(self) -> Names:
+        return union(s.binds for s in self.statements if s.is_import)
+
+    def is_repeatable(self, modules: Names) -> bool:
         """Whether running it twice is the same as running it once."""
-        return not self.inputs & union(s.binds | s.changes for s in self.statements)
+        return not self.inputs & union(s.binds | s.changes for s in self.statements) - modules
 
     def making(self, names: Names) -> list[Statement]:
         return [s for s in self.statements if (s.binds | s.changes) & names]
@@ -120,8 +123,13 @@ def _read_cached(text: str) -> Code:
 
 
 def _unparsed(text: str) -> Code:
+    return Code((), False, seems_to_bind(text))
+
+
+def seems_to_bind(text: str) -> Names:
+    """A rough reading, for text that does not parse."""
     targets = " ".join(name for match in _LOOKS_BOUND.findall(text) for name in match)
-    return Code((), False, frozenset(re.findall(r"\w+", targets)))
+    return frozenset(re.findall(r"\w+", targets))
 
 
 def _statement(nodes: list[ast.stmt], lines: list[str]) -> Statement:
@@ -134,7 +142,7 @@ def _statement(nodes: list[ast.stmt], lines: list[str]) -> Statement:
         text=textwrap.dedent("\n".join(lines[span.start : span.stop])),
         key=hash(tuple(ast.dump(node) for node in nodes)),
         lines=span,
-        binds=frozenset(scope.binds),
+        binds=frozenset(scope.binds - {"_"}),
         changes=frozenset(scope.changes),
         reads=frozenset(scope.reads),
         defers=frozenset(scope.defers),

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from course import cells
 from course.notes import Note
-from course.rebuild.code import Code, read_code
+from course.rebuild.code import Code, Names, read_code, union
 from course.rebuild.pieces import Pictures
 from course.rebuild.slots import Slot
 
@@ -24,7 +24,8 @@ class Entry:
     place: str = ""
     above: int = -1
     below: float = math.inf
-    is_spare: bool = False  # Found in a test, and runs only if an answer needs it.
+    is_spare: bool = False  # Runs only if an answer needs it: lines left in a test, say.
+    run_order: int = 0
 
     @property
     def name(self) -> str:
@@ -48,6 +49,14 @@ class Draft:
     missing: list[Slot] = field(default_factory=list)
     is_older: bool = False  # Known to come from an earlier release.
     notes: list[Note] = field(default_factory=list)
+
+    @property
+    def modules(self) -> Names:
+        return union(slot.code.imports for slot in self.slots)
+
+    @property
+    def asked(self) -> Names:
+        return union(slot.asked for slot in self.slots)
 
     def note(self, text: str, *, review: bool = False) -> None:
         if (note := Note(text, review)) not in self.notes:

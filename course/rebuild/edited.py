@@ -2,7 +2,7 @@
 
 from rapidfuzz import fuzz, process
 
-from course.rebuild.code import Names, Statement, join, read_code, union
+from course.rebuild.code import Names, Statement, join, read_code, seems_to_bind, union
 from course.rebuild.draft import Draft, Entry, listed
 from course.rebuild.pieces import Piece
 from course.rebuild.slots import Slot
@@ -12,8 +12,10 @@ _REWORDED = 70  # Per cent alike.
 
 def keep_edits(draft: Draft, entry: Entry, slot: Slot, piece: Piece) -> list[Entry]:
     """The teacher's cell, with the student's part of it in cells of their own."""
-    if piece.lines in slot.forms or piece.is_as_released:
+    if piece.lines in slot.forms:
         return [entry]
+    if piece.is_as_released:
+        return [entry, *_extra(slot, still_useful(draft, piece), spare=True)]
     if slot.kind != "code":
         return [entry, *_added_prose(draft, slot, piece)]
     if not (piece.code.parses and slot.code.parses):
@@ -24,13 +26,17 @@ def keep_edits(draft: Draft, entry: Entry, slot: Slot, piece: Piece) -> list[Ent
         return [entry]
     if slot.is_test:
         return _in_test(draft, entry, slot, added)
-    # The teacher's fix of an unlocked cell looks just like the student's edit of it.
-    may_be_older = (
-        draft.is_older and piece.stamp in (None, "") or piece.stamp not in (None, slot.stamp)
-    )
+    # Without a stamp, the teacher's fix of an unlocked cell looks just like a student's edit.
+    may_be_older = piece.stamp != slot.stamp if piece.stamp else draft.is_older
     if slot.is_locked or may_be_older:
         return _additions_only(draft, entry, slot, piece, added)
     return _in_unlocked(draft, entry, slot, piece, added)
+
+
+def still_useful(draft: Draft, piece: Piece) -> str:
+    """What an answer may lean on in a teacher's cell that is no longer in the unit."""
+    statements = piece.code.statements if piece.kind == "code" else ()
+    return join(s for s in statements if not s.is_hollow and not s.binds & draft.asked)
 
 
 def _extra(slot: Slot, text: str, kind: str = "code", *, spare: bool = False) -> list[Entry]:
@@ -79,28 +85,40 @@ def _unparsed(draft: Draft, entry: Entry, slot: Slot, piece: Piece) -> list[Entr
 def _in_test(draft: Draft, entry: Entry, slot: Slot, added: list[Statement]) -> list[Entry]:
     teachers = union(other.code.binds for other in draft.slots if not other.is_answer)
     imports = [s for s in added if s.is_import and not s.binds & teachers]
-    rest = [s for s in added if s not in imports and not s.binds & slot.code.binds]
+    rest = [s for s in added if s not in imports and (s.is_import or not s.binds & slot.code.binds)]
     kept = ", and kept the imports that they added" if imports else ""
     draft.note(f"{slot.name}: the test was edited; ran the original{kept}.")
-    rest += [s for s in added if s.is_import and s not in imports and s not in rest]
+    # An answer typed inside the test's own function or loop cannot be lifted out.
+    nested = [
+        line.strip() for s in added if not s.binds & draft.asked for line in s.text.split("\n")
+    ]
+    new = set(nested) - {line.strip() for line in slot.lines}
+    if buried := sorted(seems_to_bind("\n".join(new)) & _tested(draft, slot)):
+        draft.note(f"{slot.name}: they set {listed(buried)} inside the test.", review=True)
     return [*_extra(slot, join(imports)), *_extra(slot, join(rest), spare=True), entry]
+
+
+def _tested(draft: Draft, test: Slot) -> Names:
+    earlier = reversed(draft.slots[: test.index])
+    return next((slot.asked for slot in earlier if slot.asked), frozenset())
 
 
 def _additions_only(
     draft: Draft, entry: Entry, slot: Slot, piece: Piece, added: list[Statement]
 ) -> list[Entry]:
     """Whatever the teacher's cell defines stays as the teacher has it now."""
-    defined = slot.code.binds - union(s.binds for s in slot.code.statements if s.is_import)
-    overruled = union(s.binds | s.changes for s in added) & defined
+    defined = slot.code.binds - slot.code.imports
     is_whole = set(slot.code.keys) <= set(piece.code.keys)
     kept = [s for s in added if not (s.binds | s.changes) & defined and (s.binds or is_whole)]
-    if slot.is_locked or piece.stamp:  # Its stamp proves that they edited it.
-        at_stake = sorted(overruled & _marked_names(draft, slot))
-        lost = f", not their value of {listed(at_stake)}" if at_stake else ""
+    overruled = union(s.binds | s.changes for s in added) & defined
+    if at_stake := sorted(overruled & _marked_names(draft, slot)):
+        draft.note(
+            f"{slot.name} gives {listed(at_stake)} another value in their copy; ran the unit's.",
+            review=True,
+        )
+    elif slot.is_locked:
         also = ", and the lines that they added" if kept else ""
-        if slot.is_locked or at_stake:
-            text = f"{slot.name}: the cell was edited; ran the original{also}{lost}."
-            draft.note(text, review=bool(at_stake))
+        draft.note(f"{slot.name}: the locked cell was edited; ran the original{also}.")
     return _around(entry, slot, piece, kept)
 
 
@@ -108,7 +126,7 @@ def _in_unlocked(
     draft: Draft, entry: Entry, slot: Slot, piece: Piece, added: list[Statement]
 ) -> list[Entry]:
     """Their version has the last word, as it had for them. The original backs it if it fails."""
-    defined = slot.code.binds - union(s.binds for s in slot.code.statements if s.is_import)
+    defined = slot.code.binds - slot.code.imports
     altering = [s for s in added if (s.binds | s.changes) & defined]
     if not altering:
         return _around(entry, slot, piece, added)
@@ -119,7 +137,7 @@ def _in_unlocked(
             f"{slot.name} gives {listed(at_stake)} another value than the unit does; ran theirs.",
             review=True,
         )
-    if not slot.code.is_repeatable:
+    if not slot.code.is_repeatable(draft.modules):
         entry.text = piece.code_text
         return [entry]
     return _around(entry, slot, piece, [s for s in statements if s in added or s in redone], redone)

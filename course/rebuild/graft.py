@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from course.rebuild.draft import Draft, Entry, listed
-from course.rebuild.edited import keep_edits
+from course.rebuild.edited import keep_edits, still_useful
 from course.rebuild.match import match, neighbours
 from course.rebuild.pieces import Piece
 from course.rebuild.slots import Slot
@@ -30,6 +30,7 @@ def graft(slots: list[Slot], pieces: list[Piece]) -> Draft:
         above, below = neighbours(piece, pieces, anchors)
         place = f"their cell {piece.position + 1}"
         extra = Entry(piece.kind, piece.text, None, piece.pictures, place, above, below)
+        extra.run_order = piece.run_order
         slot = found.get(piece)
         if slot is None:
             gap = _place_own(draft, piece, extra)
@@ -86,8 +87,9 @@ def _gap(slots: list[Slot], extra: Entry) -> int:
 
 
 def _place_own(draft: Draft, piece: Piece, extra: Entry) -> int | None:
-    if piece.is_as_released:  # The teacher has since removed it.
-        return None
+    if piece.is_as_released:  # Since removed by the teacher, or pasted from another unit.
+        extra.text, extra.is_spare = still_useful(draft, piece), True
+        return _gap(draft.slots, extra)
     for slot in draft.slots:
         if slot.is_answer and is_stub_copy(slot, piece):
             draft.note(f"Left out {extra.name}, an unanswered copy of an answer cell.")
@@ -128,8 +130,8 @@ def _place_teacher_copy(draft: Draft, slot: Slot, piece: Piece, extra: Entry) ->
         and piece.lines in slot.forms
         and extra.above > slot.index
         and slot.code.binds
-        and slot.code.is_repeatable
-        and not any(slot.code.binds & other.asked for other in draft.slots)
+        and slot.code.is_repeatable(draft.modules)
+        and not slot.code.binds & draft.asked
     )
     if is_reload:
         return _gap(draft.slots, extra)
@@ -147,7 +149,7 @@ def _fill(draft: Draft, slot: Slot, piece: Piece | None) -> list[Entry]:
     if not slot.is_answer:
         return keep_edits(draft, entry, slot, piece)
     if not is_blank(slot, piece):
-        entry.pictures = piece.pictures
+        entry.pictures, entry.run_order = piece.pictures, piece.run_order
         if slot.kind == "code":
             entry.text = piece.code_text
         else:

@@ -20,7 +20,7 @@ def match(slots: list[Slot], pieces: list[Piece]) -> dict[Piece, Slot]:
         for key in [*keys, *(("text", form) for form in slot.forms)]:
             if key[1]:
                 clues[key].append(slot)
-    found = {piece: slot for piece in pieces if (slot := _by_clues(piece, clues))}
+    found = {piece: best for piece in pieces if (best := _by_clues(piece, clues))}
     _by_shared_text(pieces, clues, found)
     _by_likeness(slots, pieces, found)
     return found
@@ -43,7 +43,7 @@ def _by_clues(piece: Piece, clues: dict[object, list[Slot]]) -> Slot | None:
         if slot.is_answer and slot.kind == "code":
             if slot.asked & piece.code.binds:
                 votes[slot] += _DEFINITION
-            elif piece.kind != "code" and slot not in by_metadata and not piece.code.parses:
+            elif piece.kind != "code" and slot not in by_metadata and not piece.code.binds:
                 del votes[slot]  # Prose about the exercise, under its heading.
         if slot not in by_metadata and slot.placeholder >= {line.strip() for line in slot.lines}:
             del votes[slot]  # A bare stub says nothing of which answer it is.

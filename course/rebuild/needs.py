@@ -5,22 +5,57 @@ It worked for the student, who ran the cells in another order.
 
 import builtins
 
-from course.rebuild.code import Statement, join, union
+from course.rebuild.code import Statement, join, read_code, union
 from course.rebuild.draft import Draft, Entry
+from course.rebuild.slots import Slot
 
 _BUILT_IN = frozenset(dir(builtins)) | {"display", "get_ipython"}
+_LONGEST_CHAIN = 200  # Cells that one answer leans on.
 
 
 def meet_needs(draft: Draft) -> None:
-    for answer, _ in draft.answers():
+    for answer, slot in draft.answers():
         if not answer.is_students:
             continue
-        waiting, seen = [answer, *_continuation(draft, answer)], set()
-        while waiting:
+        _restore_given(draft, answer, slot)
+        waiting = [answer, *_continuation(draft, answer)]
+        seen: set[Entry] = set()
+        while waiting and len(seen) < _LONGEST_CHAIN:
             entry = waiting.pop(0)
-            if entry not in seen and len(seen) < 200:
+            if entry not in seen:
                 seen.add(entry)
                 waiting += _meet(draft, entry, answer)
+
+
+def _restore_given(draft: Draft, answer: Entry, slot: Slot) -> None:
+    """The working code in a stub, where the answer was written without it."""
+    gaps = [
+        n
+        for n, line in enumerate(slot.released.source.split("\n"))
+        if line.strip() in slot.placeholder
+    ]
+    given = [s for s in slot.code.statements if s.binds and not any(n in s.lines for n in gaps)]
+    if not given or not answer.code.parses:
+        return
+    in_time = [e for e in draft.entries[: _deadline(draft, answer)] if not e.is_spare]
+    bound = answer.code.binds | union(e.code.imports if e.slot else e.code.binds for e in in_time)
+    lacking = [s for s in given if not s.binds & bound]
+    later = (
+        read_code(other.cell.source)
+        for other in draft.slots[slot.index + 1 :]
+        if other.kind == "code"
+    )
+    if not lacking or not union(s.binds for s in lacking) & union(
+        c.uses for c in [answer.code, *later]
+    ):
+        return
+    first = [s for s in lacking if not gaps or s.lines.start < gaps[0] or s.is_definition]
+    last = [s for s in lacking if s not in first]
+    end = [answer, *_continuation(draft, answer)][-1]
+    for statements, beside, after in ((first, answer, False), (last, end, True)):
+        if statements:
+            draft.insert([Entry("code", join(statements), place=slot.name)], beside, after=after)
+    draft.note(f"{slot.name}: put back the stub's given code, which their answer lacks.")
 
 
 def _continuation(draft: Draft, answer: Entry) -> list[Entry]:

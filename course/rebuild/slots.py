@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from course import cells
 from course.master import Master
 from course.rebuild.code import Code, Names, read_code, union
-from course.rebuild.stamps import stamp_of
+from course.rebuild.stamps import digest, text_at
 from course.rebuild.text import label, lines_of
 
 
@@ -26,7 +26,7 @@ class Slot:
         self.is_answer = cells.is_answer(self.cell)
         self.is_test = cells.is_test(self.cell)
         self.is_locked = cells.is_locked(self.cell) and not self.is_answer
-        self.stamp = stamp_of(self.released)
+        self.stamp = text_at(self.released, "nbgrader", "checksum") or digest(self.released.source)
         self.lines = lines_of(self.released.source)
         self.forms = {self.lines, lines_of(self.cell.source)}  # With and without hidden parts.
         self.heading = ""  # An answer's first line, if no other cell has it.

@@ -17,7 +17,7 @@ class StampCells(NbGraderPreprocessor):
         self, cell: NotebookNode, resources: dict, index: int
     ) -> tuple[NotebookNode, dict]:
         if "checksum" not in cell.metadata.get("nbgrader", {}):
-            cell.metadata.setdefault("course", NotebookNode())["checksum"] = _digest(cell.source)
+            cell.metadata.setdefault("course", NotebookNode())["checksum"] = digest(cell.source)
         return cell, resources
 
 
@@ -30,7 +30,7 @@ def is_as_released(cell: NotebookNode) -> bool:
     if stamp is None:
         return False
     try:
-        return stamp == _digest(cell.source) or stamp == compute_checksum(cell)
+        return stamp == digest(cell.source) or stamp == compute_checksum(cell)
     except (AttributeError, KeyError, TypeError, ValueError, OverflowError):  # Mangled metadata.
         return False
 
@@ -43,5 +43,5 @@ def text_at(cell: NotebookNode, *keys: str) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def _digest(text: str) -> str:
+def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -14,7 +14,7 @@ def gather_strays(draft: Draft) -> None:
     for entry, slot in draft.answers():
         if slot.asked:
             _by_name(draft, entry, slot)
-            _note_later_versions(draft, entry, slot)
+            _note_other_versions(draft, entry, slot)
     for entry, slot in draft.answers():
         if not entry.is_students and (not slot.asked or slot in draft.missing):
             _by_place(draft, entry, slot)
@@ -64,45 +64,51 @@ def _by_name(draft: Draft, entry: Entry, slot: Slot) -> None:
     if not wanted:
         return
     above, in_time, late = _surroundings(draft, entry)
+    # Between two exercises that ask for the same name, a cell belongs to the one that it touches.
+    late = [extra for extra in late if not _leads_to_rival(draft, extra, slot)]
     near = above + in_time + late
-    # A cell between two exercises that ask for the same name is the next one's if it touches it.
-    near = [e for e in near if e not in late or not _leads_to_rival(draft, e, slot)]
     offers = {
         other: names
         for other in draft.entries
         if other is not entry
         and (names := _solved(other, slot) & wanted & (slot.asked if other in near else slot.own))
     }
-    best = {
-        name: max(
-            reversed([other for other, names in offers.items() if name in names]),
-            key=lambda other: (other.kind == "code", other.code.parses, not other.slot),
-        )
-        for name in union(offers.values())
-    }
-    sources = [other for other in offers if other in best.values()]
-    if not sources or (entry.is_students and all(other in in_time for other in sources)):
+    found = union(offers.values())
+    best = [_best([e for e in offers if name in offers[e]]) for name in found]
+    sources = [other for other in offers if other in best]
+    run_in_time = in_time if entry.code.binds & wanted else above + in_time
+    if not sources or (
+        entry.is_students and all(e in run_in_time and e.kind == "code" for e in sources)
+    ):
         return
-    run_in_time = all(other in above + in_time and other.kind == "code" for other in sources)
-    if entry.is_students and run_in_time and not entry.code.binds & wanted:
-        return
-    versions = {name: {_version(e, name) for e in offers if name in offers[e]} for name in best}
-    doubtful = any(len(found) > 1 for found in versions.values())
-    is_guess = doubtful or any(
-        other.kind != "code" or (other not in near and not offers[other] <= other.code.definitions)
-        for other in sources
+
+    several = any(len({_version(e, n) for e in offers if n in offers[e]}) > 1 for n in found)
+    is_guess = several or any(
+        e.kind != "code" or (e not in near and not offers[e] <= e.code.definitions) for e in sources
     )
     draft.note(
-        f"{slot.name}: took {listed(sorted(best))} from {listed([e.name for e in sources])}"
-        + (", the last of several versions." if doubtful else "."),
+        f"{slot.name}: took {listed(sorted(found))} from {listed([e.name for e in sources])}"
+        + (", the last of several versions." if several else "."),
         review=is_guess,
     )
-    # Earlier versions, and the steps that lead to the last, keep their order.
-    steps = [
-        e for e in offers if e in sources or (e in near and e.kind == "code" and not e.is_spare)
-    ]
-    steps = [e for e in steps if e not in sources and e not in above] + sources
-    _move_in(draft, entry, [_detach(other, offers[other]) for other in steps], sources[-1], above)
+    steps = _steps(in_time + late, sources, slot.asked - wanted, found)
+    parts = [_detach(e, offers[e]) if e in sources else e for e in draft.entries if e in steps]
+    # What they had between their answer and the stub may go on from the answer.
+    followers = above[above.index(sources[-1]) + 1 :] if sources[-1] in above else []
+    _move_in(draft, entry, parts, followers, found)
+
+
+def _best(versions: list[Entry]) -> Entry:
+    """The last that can run."""
+    return max(reversed(versions), key=lambda e: (e.kind == "code", e.code.parses, not e.slot))
+
+
+def _steps(below: list[Entry], sources: list[Entry], settled: Names, found: Names) -> list[Entry]:
+    """An answer written over several cells moves whole: all that leads to it or builds on it."""
+    usable = [e for e in below if e in sources or (e.code.statements and not e.is_spare)]
+    ends = [i for i, e in enumerate(usable) if e in sources or e.code.making(found)]
+    leading = usable[: ends[-1] + 1] if any(e in usable for e in sources) else []
+    return sources + [e for e in leading if not e.code.binds & settled]
 
 
 def _leads_to_rival(draft: Draft, extra: Entry, slot: Slot) -> bool:
@@ -124,38 +130,41 @@ def _detach(source: Entry, names: Names) -> Entry:
 
 
 def _move_in(
-    draft: Draft, entry: Entry, parts: list[Entry], last: Entry, above: list[Entry]
+    draft: Draft, entry: Entry, parts: list[Entry], followers: list[Entry], found: Names
 ) -> None:
     for part in parts:
         part.is_spare = False
-    # What they had between their answer and the stub may go on from the answer.
-    followers = (
-        [e for e in above[above.index(last) + 1 :] if e not in parts] if last in above else []
-    )
     draft.insert(parts + followers, entry, after=True)
     if not entry.is_students or all(s.is_hollow for s in entry.code.statements):
-        draft.insert(parts[:-1], entry, after=False)
-        entry.text = parts[-1].text
-        draft.entries.remove(parts[-1])
+        main = next(part for part in reversed(parts) if part.code.binds & found)
+        draft.insert(parts[: parts.index(main)], entry, after=False)
+        entry.text, entry.run_order = main.text, main.run_order
+        draft.entries.remove(main)
 
 
-def _note_later_versions(draft: Draft, entry: Entry, slot: Slot) -> None:
+def _note_other_versions(draft: Draft, entry: Entry, slot: Slot) -> None:
+    """A second try, written or run after the one that gets tested."""
     _, in_time, late = _surroundings(draft, entry)
-    graded = [entry, *in_time]
-    for other in draft.entries[draft.entries.index(entry) + 1 :]:
-        if other.slot or other in graded:
+    tested = [entry, *in_time]
+    at = draft.entries.index(entry)
+    for position, other in enumerate(draft.entries):
+        is_later = position > at or other.run_order > entry.run_order > 0
+        if other.slot or other in tested or other.kind != "code" or not is_later:
             continue
-        # Scratch cells reuse the names of variables all the time.
-        named = (
-            slot.asked if other.is_spare and other in late else slot.own & other.code.definitions
-        )
-        for name in sorted(named & _solved(other, slot)):
-            if _version(other, name) not in {_version(e, name) for e in graded}:
-                draft.note(
-                    f"{slot.name}: there is another version of {name} in {other.name}, "
-                    "which was not the one tested.",
-                    review=True,
-                )
+        # Scratch cells reuse the names of variables, so those count only right below the test.
+        touches = other in late and draft.slots[other.above].is_test
+        suspects = slot.own & other.code.definitions
+        if touches and not _leads_to_rival(draft, other, slot):
+            suspects |= slot.asked - other.code.inputs
+        solved = suspects & _solved(other, slot)
+        if names := [
+            n for n in solved if all(_version(other, n) != _version(e, n) for e in tested)
+        ]:
+            draft.note(
+                f"{slot.name}: another version of {listed(sorted(names))}, in {other.name}, "
+                "was not the one tested.",
+                review=True,
+            )
 
 
 def _by_place(draft: Draft, entry: Entry, slot: Slot) -> None:

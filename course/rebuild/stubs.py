@@ -2,7 +2,7 @@
 
 import ast
 
-from course.rebuild.code import parse, read_code
+from course.rebuild.code import parse
 from course.rebuild.draft import Draft, Entry
 from course.rebuild.pieces import Piece
 from course.rebuild.slots import Slot
@@ -14,17 +14,12 @@ def is_blank(slot: Slot, piece: Piece) -> bool:
     if piece.is_as_released or piece.lines in slot.forms:
         return True
     given = {line.strip() for line in slot.lines}
-    added = [line for line in piece.lines if line.strip() not in given]
-    if slot.heading:
-        added = [line for line in added if label(line) != slot.heading]
-    if added:
+    lines = {line.strip() for line in piece.lines}
+    if any(not slot.heading or label(line) != slot.heading for line in lines - given):
         return False
-    # Deleting the `raise` alone can finish an answer, but only by making it the model.
-    return slot.kind != "code" or not piece.code.parses or not _is_model(slot, piece)
-
-
-def _is_model(slot: Slot, piece: Piece) -> bool:
-    return bool(piece.code.keys) and piece.code.keys == read_code(slot.model).keys
+    # The given code with its `raise` taken out does run, so it is an attempt.
+    does_nothing = all(statement.is_hollow for statement in piece.code.statements)
+    return slot.kind != "code" or does_nothing or bool(lines & slot.placeholder)
 
 
 def is_stub_copy(slot: Slot, piece: Piece) -> bool:
