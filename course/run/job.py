@@ -14,6 +14,9 @@ class Job:
     notebook: NotebookNode
     files: Mapping[str, bytes]
     timeout: float  # Seconds a cell.
+    # `answer_names` of the teacher's source notebook: what a student is meant to define or change.
+    # Without it, tests are only sure of the teacher's imports, functions and classes, not data.
+    answer_names: frozenset[str] | None = None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What runs inside a kernel, in the same process as student code."""

@@ -1,0 +1,102 @@
+"""IPython, run a statement at a time under the guard's eye."""
+
+import __future__
+
+import ast
+import os
+import re
+import subprocess
+import sys
+from types import CodeType
+from typing import Any
+
+from ipykernel.compiler import XCachingCompiler
+from ipykernel.zmqshell import ZMQInteractiveShell
+from IPython.core.interactiveshell import ExecutionResult
+
+from course.run.kernel.guard import Guard
+
+_INSTALL = re.compile(
+    r"\b(pip[\d.]*|conda|mamba|micromamba|apt|apt-get|uv)\b.*\b(install|update)\b"
+)
+
+
+class AssertingCompiler(XCachingCompiler):
+    def __call__(self, source: Any, filename: str, symbol: str, **options: Any) -> CodeType:
+        """Keep `assert`, whatever has been done to the interpreter's flags."""
+        code = compile(source, filename, symbol, self.flags, dont_inherit=True, optimize=0)
+        self.flags |= code.co_flags & __future__.annotations.compiler_flag
+        return code
+
+
+class GradingShell(ZMQInteractiveShell):
+    guard: Guard
+    _in_cell = False
+
+    async def run_ast_nodes(
+        self,
+        nodelist: list[ast.stmt],
+        cell_name: str,
+        interactivity: str = "last_expr",
+        compiler: Any = compile,
+        result: Any = None,
+    ) -> bool:
+        run, guard = super().run_ast_nodes, self.guard
+        guard.authors.claim(cell_name, guard.role)
+        if self._in_cell:  # A magic, such as %%capture, is running the rest of the cell.
+            return await run(nodelist, cell_name, interactivity, compiler, result)
+
+        self._in_cell, finish, pid = True, guard.finish, os.getpid()
+        statements = guard.prepare(nodelist)
+        failed = True
+        try:
+            for index, statement in enumerate(statements):
+                shown = "last_expr" if index == len(nodelist) - 1 else "none"
+                raised = await run([statement], cell_name, shown, compiler, result)
+                if os.getpid() != pid:  # A child that the statement forked is no second kernel.
+                    os._exit(0)
+                if not guard.carry_on(statement, _error(result) if raised else None):
+                    break
+                result.error_in_exec = result.error_before_exec = None
+            else:
+                failed = False
+        finally:
+            self._in_cell = False
+            finish(failed, result.result)
+        return failed
+
+    def system_piped(self, cmd: str) -> None:
+        """`!command` and %pip. IPython's own needs a terminal, which confinement refuses."""
+        if _INSTALL.search(cmd):
+            self.guard.obstacles.skip_install()
+            return
+        with subprocess.Popen(
+            self.var_expand(cmd, depth=1),
+            shell=True,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            errors="replace",
+        ) as process:
+            while process.stdout and (text := process.stdout.readline(65536)):
+                sys.stdout.write(text)
+        self.user_ns["_exit_code"] = process.returncode
+
+    system = system_piped
+
+    def enable_matplotlib(self, gui: str | None = None) -> Any:
+        """Feedback shows pictures, whichever window the student prefers."""
+        return super().enable_matplotlib("inline")
+
+    def ask_exit(self) -> None:
+        """`exit()` ends nothing: there are more cells to mark."""
+
+    def debugger(self, force: bool = False) -> None:
+        """There is nobody at the keyboard for %pdb and %debug."""
+
+
+def _error(result: ExecutionResult) -> BaseException:
+    for error in (result.error_in_exec, result.error_before_exec):
+        if error is not None:
+            return error
+    return RuntimeError()

@@ -1,0 +1,133 @@
+"""The grader's side of the warm parent."""
+
+import itertools
+import json
+import subprocess
+import tempfile
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from course.errors import CourseError
+from course.run import environment, processes, scratch
+from course.run.scratch import Scratch
+
+
+@dataclass
+class KernelProcess:
+    folder: Scratch
+    pid: int = 0
+    cause: str = ""  # Why it ended: "died", "stopped", or the limit that it passed.
+    code: int | None = None
+    started: threading.Event = field(default_factory=threading.Event)
+    ended: threading.Event = field(default_factory=threading.Event)
+
+
+class Launcher:
+    def __init__(self, private: Sequence[Path], preload: Sequence[str], fork: bool) -> None:
+        self._folder = Path(tempfile.mkdtemp(prefix="course-")).resolve()
+        self._numbers = itertools.count()
+        self._kernels: dict[str, KernelProcess] = {}
+        self._lock = threading.Lock()
+        self._ready = self._gone = False
+        settings = {
+            "folder": str(self._folder),
+            "private": [str(path.resolve()) for path in (*private, self._folder)],
+            "home": str(Path.home().resolve()),
+            "preload": list(preload),
+            "fork": fork,
+        }
+        with (self._folder / "log").open("wb") as log:
+            self._process = subprocess.Popen(
+                environment.command("course.run.warm_parent", json.dumps(settings)),
+                env=environment.variables(self._folder),
+                cwd=self._folder.anchor,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                start_new_session=True,  # Ctrl-C is for the grader, which then clears up in order.
+            )
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    def new_folder(self) -> Scratch:
+        self.check()
+        folder = Scratch(self._folder / str(next(self._numbers)))
+        for path in (folder.root, folder.work, folder.home):
+            path.mkdir()
+        return folder
+
+    def start(self, folder: Scratch) -> KernelProcess:
+        kernel = KernelProcess(folder)
+        with self._lock:
+            self.check()
+            self._kernels[str(folder.root)] = kernel
+        self._send(start=str(folder.root))
+        kernel.started.wait()
+        self.check()
+        return kernel
+
+    def stop(self, kernel: KernelProcess) -> None:
+        if not kernel.ended.is_set():
+            self._send(stop=kernel.pid)
+            kernel.ended.wait()
+
+    def check(self) -> None:
+        """Raise if the warm parent has gone, for then a kernel's death is no student's doing."""
+        if self._gone:
+            cause = last_line(self._folder / "log") if not self._ready else ""
+            raise CourseError(
+                f"The process that starts the kernels stopped ({cause or 'it was killed'}). "
+                "Run the command again to finish the job."
+            )
+
+    def close(self) -> None:
+        self._send(quit=True)
+        if not self._ready:
+            self._process.kill()  # Still importing, so there is no kernel to end.
+        self._process.wait()
+        self._listener.join()
+        with self._lock, suppress(OSError):
+            assert self._process.stdin
+            self._process.stdin.close()
+
+    def remove_folder(self) -> None:
+        scratch.remove(self._folder)
+
+    def _send(self, **request: object) -> None:
+        assert self._process.stdin
+        # The listener is the one to notice that the other end has gone.
+        with self._lock, suppress(OSError, ValueError):
+            self._process.stdin.write(json.dumps(request).encode() + b"\n")
+            self._process.stdin.flush()
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as replies:
+            for reply in map(json.loads, replies):
+                if "ready" in reply:
+                    self._ready = True
+                    continue
+                kernel = self._kernels[reply["kernel"]]
+                if "pid" in reply:
+                    kernel.pid = reply["pid"]
+                else:
+                    del self._kernels[reply["kernel"]]
+                    kernel.cause, kernel.code = reply["ended"], reply["code"]
+                    kernel.ended.set()
+                kernel.started.set()
+        with self._lock:
+            self._gone = True
+        for kernel in self._kernels.values():
+            if kernel.pid and self._process.wait() != 0:
+                processes.kill_family(kernel.pid)
+            kernel.ended.set()
+            kernel.started.set()
+
+
+def last_line(log: Path) -> str:
+    with suppress(OSError):
+        return log.read_text(errors="replace").strip().rpartition("\n")[2]
+    return ""

@@ -1,0 +1,72 @@
+"""A kernel's family: itself and every process that it has started."""
+
+import os
+import signal
+import sys
+from collections.abc import Collection
+from contextlib import suppress
+
+import psutil
+
+from course.run import limits
+
+
+def families(leaders: Collection[int]) -> dict[int, list[psutil.Process]]:
+    """Each kernel leads a process group, which confinement lets no process leave."""
+    if sys.platform == "win32":
+        return {leader: _descendants(leader) for leader in leaders}
+    found: dict[int, list[psutil.Process]] = {leader: [] for leader in leaders}
+    for pid in psutil.pids():
+        with suppress(OSError, psutil.Error):
+            if (group := os.getpgid(pid)) in found:
+                found[group].append(psutil.Process(pid))
+    return found
+
+
+def excess(family: list[psutil.Process]) -> str | None:
+    """Which limit the family is over, if any."""
+    if len(family) > limits.PROCESSES:
+        return "processes"
+    threads = memory = 0
+    for process in family:
+        with suppress(psutil.Error):
+            threads += process.num_threads()
+            memory += process.memory_info().rss
+    if threads > limits.THREADS:
+        return "processes"
+    if memory > limits.MEMORY and (len(family) == 1 or _unshared_memory(family) > limits.MEMORY):
+        return "memory"
+    return None
+
+
+def kill_family(leader: int) -> None:
+    # Unconfined, a child may have left the group.
+    strays = _descendants(leader)
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader, signal.SIGKILL)
+    for process in strays:
+        with suppress(psutil.Error):
+            process.kill()
+
+
+def _unshared_memory(family: list[psutil.Process]) -> int:
+    """Slow to measure, but counts once the pages that forked processes share."""
+    total = 0
+    for process in family:
+        try:
+            memory = process.memory_full_info()
+            total += getattr(memory, "pss", memory.uss)
+        except psutil.AccessDenied:
+            total += limits.MEMORY
+        except psutil.NoSuchProcess:
+            pass
+    return total
+
+
+def _descendants(leader: int) -> list[psutil.Process]:
+    try:
+        process = psutil.Process(leader)
+        return [process, *process.children(recursive=True)]
+    except psutil.Error:
+        return []

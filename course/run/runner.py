@@ -1,0 +1,89 @@
+"""Run many jobs at once, one to a core."""
+
+import itertools
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Self
+
+import psutil
+import zmq
+
+from course.errors import CourseError
+from course.run import confinement, limits
+from course.run.execution import Execution
+from course.run.job import Job, Outcome
+from course.run.launcher import Launcher
+
+_USUAL_KERNEL_MEMORY = 1024 * limits.MB
+
+
+class Runner:
+    """A context manager. Student code cannot read the `private` folders.
+
+    Kernels are forked from a parent that has imported `preload`, or with `fork=False` start cold,
+    as they always do off Linux.
+    """
+
+    def __init__(
+        self,
+        jobs: int | None = None,
+        private: Sequence[Path] = (),
+        preload: Sequence[str] = (),
+        *,
+        fork: bool = True,
+    ) -> None:
+        self.jobs = jobs or _room_for_kernels()
+        self.warning = confinement.warning()
+        self._private = private
+        self._preload = preload
+        self._fork = fork and sys.platform == "linux"
+
+    def __enter__(self) -> Self:
+        try:
+            self._launcher = Launcher(self._private, self._preload, self._fork)
+        except OSError as error:
+            raise _machine_failed(error) from error
+        self._context = zmq.Context()
+        self._threads = ThreadPoolExecutor(self.jobs, "course-run")
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._launcher.close()
+        self._threads.shutdown()
+        self._context.destroy(linger=0)
+        self._launcher.remove_folder()
+
+    def run(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
+        """Yield outcomes as they finish. `jobs` is read in the caller's thread, a few ahead."""
+        waiting = iter(jobs)
+        running: set[Future[Outcome]] = set()
+        while True:
+            # Twice the cores, so that none stands idle while the caller deals with an outcome.
+            for job in itertools.islice(waiting, 2 * self.jobs - len(running)):
+                running.add(self._threads.submit(self._run_one, job))
+            if not running:
+                return
+            # The timeout lets Ctrl-C through on Windows.
+            for future in wait(running, 1, FIRST_COMPLETED).done:
+                running.remove(future)
+                yield future.result()
+
+    def _run_one(self, job: Job) -> Outcome:
+        try:
+            return Execution(job, self._launcher, self._context).run()
+        except (OSError, zmq.ZMQError) as error:
+            raise _machine_failed(error) from error
+
+
+def _room_for_kernels() -> int:
+    # Unlike os.cpu_count, this respects affinity and a container's quota.
+    from joblib import cpu_count
+
+    return max(1, min(cpu_count(), psutil.virtual_memory().available // _USUAL_KERNEL_MEMORY))
+
+
+def _machine_failed(error: Exception) -> CourseError:
+    return CourseError(f"Could not run the notebooks: {error}. Put that right and run this again.")
