@@ -1,0 +1,126 @@
+"""The `course` command: its arguments and its errors. The work is in course/commands.py."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from course.errors import CourseError
+
+app = typer.Typer(
+    help="Release, grade and export a course of nbgrader notebooks.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+_UNIT_HELP = "A folder's name in source/, or the start of it, such as 01."
+
+
+class Format(StrEnum):
+    csv = "csv"
+    json = "json"
+    xlsx = "xlsx"
+
+
+# Each command imports its work only when it runs, so that --help is instant.
+
+
+@app.command()
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="A new folder.")] = Path(
+        "course-demo"
+    ),
+) -> None:
+    """Grade a sample class on every unit, in a folder of its own."""
+    from course import commands
+
+    commands.demo(folder)
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")]) -> None:
+    """Make a course folder with all the units, ready to hand out."""
+    from course import commands
+
+    commands.init(folder)
+
+
+@app.command()
+def release(
+    units: Annotated[
+        list[str] | None, typer.Argument(metavar="[UNIT]...", help=f"{_UNIT_HELP} Default: all.")
+    ] = None,
+) -> None:
+    """Make the students' version in release/, and a ZIP to upload in handouts/."""
+    from course import commands
+
+    commands.release(units or [])
+
+
+@app.command()
+def grade(
+    unit: Annotated[str, typer.Argument(metavar="UNIT", help=_UNIT_HELP)],
+    submissions: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[SUBMISSIONS]",
+            help="A Moodle or Canvas download, or a folder or ZIP with a subfolder or a notebook "
+            "per student. Default: what is in submitted/.",
+        ),
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Notebooks run at once. Default: one a core.")
+    ] = None,
+    timeout: Annotated[
+        float | None, typer.Option(help="Seconds a cell. Default: as in nbgrader_config.py.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Regrade unchanged work too.")] = False,
+) -> None:
+    """Grade a unit, and write each student's feedback and the class report."""
+    if timeout is not None and not 0 < timeout <= 86400:
+        raise CourseError("--timeout takes a number of seconds above 0, up to 86400.")
+    from course import commands
+
+    commands.grade(unit, submissions, commands.Options(jobs, timeout, force))
+
+
+@app.command()
+def export(
+    unit: Annotated[
+        str | None, typer.Argument(metavar="[UNIT]", help=f"{_UNIT_HELP} Default: all.")
+    ] = None,
+    format: Annotated[
+        Format | None, typer.Option(help="Default: by the ending of --output, else csv.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(help="The file to write. Default: the screen, or grades.xlsx for xlsx."),
+    ] = None,
+) -> None:
+    """Export the marks."""
+    from course import commands
+
+    commands.export(unit, format, output)
+
+
+def main() -> None:
+    try:
+        app()
+    except Exception as error:
+        from sqlalchemy.exc import DatabaseError
+
+        from course import console
+
+        if isinstance(error, CourseError):
+            console.fail(str(error))
+        elif isinstance(error, OSError):
+            where = f" ({error.filename})" if error.filename else ""
+            console.fail(f"{error.strerror or error}{where}. Mend that and run the command again.")
+        elif isinstance(error, DatabaseError):
+            console.fail(f"The gradebook cannot be used: {error.orig}. Mend that and try again.")
+        else:
+            raise
+        sys.exit(1)

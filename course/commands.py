@@ -1,0 +1,129 @@
+"""What each `course` command does, and what it tells the teacher."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from course import console
+from course.demo import PARTLY_WRONG, demo_course, submit_samples
+from course.errors import CourseError
+from course.export.tables import as_csv, as_json
+from course.files import write_file
+from course.folder import CourseFolder
+from course.grade import Options, Summary, UnitGrader
+from course.gradebook import open_gradebook
+from course.gradebook.lateness import apply_late_penalties
+from course.gradebook.rows import Row, read_rows
+from course.gradebook.scoring import enrol
+from course.intake import import_submissions, read_sender
+from course.pages.publishing import page_path, publish_feedback
+from course.release import release_units
+from course.scaffold import create_course
+from course.unit import Unit
+
+
+def init(folder: Path) -> None:
+    course = create_course(folder)
+    console.say(f"Made a course of {len(course.unit_names())} units in {course.root}.")
+    console.say("Hand out the ZIPs in its handouts/, then run `course grade` from that folder.")
+
+
+def release(prefixes: list[str]) -> None:
+    course = CourseFolder.at(Path.cwd())
+    names = dict.fromkeys(map(course.unit_name, prefixes)) or course.unit_names()
+    units = [course.unit(name) for name in names]
+    with course.locked(), open_gradebook(course) as gradebook:
+        release_units(course, gradebook, units)
+    for name in names:
+        console.say(f"Released {name}. Hand out {course.handouts.name}/{name}.zip")
+
+
+def grade(prefix: str, submissions: Path | None, options: Options) -> None:
+    course = CourseFolder.at(Path.cwd())
+    unit = course.unit(course.unit_name(prefix))
+    if submissions is not None and submissions.resolve() == course.submitted.resolve():
+        submissions = None
+    if submissions is None and not course.submissions(unit.name):
+        raise CourseError(
+            f"Nothing is submitted for {unit.name}. Name the download: "
+            f"`course grade {prefix} ARCHIVE.zip`, or fill submitted/STUDENT/{unit.name}/."
+        )
+    if submissions is not None and not submissions.exists():
+        raise CourseError(f"{submissions} does not exist. Name the students' folder or ZIP.")
+    with course.locked():
+        if submissions is not None:
+            for warning in import_submissions(submissions, course.submitted, unit).warnings:
+                console.warn(warning)
+            options = replace(options, private=(submissions.resolve(),))
+        summary, rows = _grade_unit(course, unit, options)
+    for warning in summary.warnings:
+        console.warn(warning)
+    console.show_marks(rows)
+    console.say(f"{unit.name}: {summary.graded} graded now, {summary.unchanged} unchanged.")
+    console.say(f"Feedback: {course.feedback}")
+    console.show_attention(rows)
+
+
+def demo(folder: Path) -> None:
+    course = demo_course(folder)
+    rows: list[Row] = []
+    warnings: set[str] = set()
+    with course.locked():
+        for name in course.unit_names():
+            unit = course.unit(name)
+            submit_samples(course, unit)
+            summary, unit_rows = _grade_unit(course, unit, Options(force=True))
+            rows += unit_rows
+            warnings.update(summary.warnings)
+    for warning in warnings:
+        console.warn(warning)
+    console.show_automatic_marks_by_unit(rows)
+    first = course.unit_names()[0]
+    console.say(f"To mark the written answers, run `jupyter lab` in {course.root}: Nbgrader menu.")
+    console.say(f"A student's feedback: {page_path(course, PARTLY_WRONG, first, first)}")
+
+
+def export(prefix: str | None, format: str | None, output: Path | None) -> None:
+    from course.export.workbook import as_xlsx
+
+    writers = {"csv": as_csv, "json": as_json, "xlsx": as_xlsx}
+    ending = output.suffix.lower().lstrip(".") if output else ""
+    format = format or (ending if ending in writers else "csv")
+    if output and (output.is_dir() or ending in {*writers, "db", "ipynb", "py"} - {format}):
+        raise CourseError(f"{output} is no name for a {format} file. Try --output grades.{format}")
+    course = CourseFolder.at(Path.cwd())
+    names = [course.unit_name(prefix)] if prefix else course.unit_names()
+    rows = _current_rows(course, [course.unit(name) for name in names])
+    content = writers[format](rows)
+    if output is None and format != "xlsx":
+        sys.stdout.buffer.write(content)
+        return
+    output = output or Path("grades.xlsx")
+    write_file(output, content)
+    console.say(f"Wrote {output}: {console.count_statuses(rows)}.")
+
+
+def _grade_unit(course: CourseFolder, unit: Unit, options: Options) -> tuple[Summary, list[Row]]:
+    folders = course.submissions(unit.name)
+    with open_gradebook(course) as gradebook, console.progress_bar(unit.name) as advance:
+        for student, folder in folders.items():
+            sender = read_sender(folder)
+            enrol(gradebook, student, sender.name if sender else None)
+        summary = UnitGrader(course, gradebook, unit, options).grade(folders, advance)
+        return summary, read_rows(course, gradebook, unit)
+
+
+def _current_rows(course: CourseFolder, units: list[Unit]) -> list[Row]:
+    """Marks given in formgrader since the last run reach the feedback pages here too."""
+    nothing = CourseError("There are no marks to export yet. Run `course grade UNIT` first.")
+    database = course.layout.db_url.removeprefix("sqlite:///")
+    if database != course.layout.db_url and not Path(database).exists():
+        raise nothing
+    with course.locked(), open_gradebook(course) as gradebook:
+        for unit in units:
+            apply_late_penalties(gradebook, unit.name, course.config)
+            publish_feedback(course, gradebook, unit)
+        rows = [row for unit in units for row in read_rows(course, gradebook, unit)]
+    if not rows:
+        raise nothing
+    return rows

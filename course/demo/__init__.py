@@ -1,0 +1,65 @@
+"""A sample class, made from the model solutions: one right, one partly wrong, one blank."""
+
+import copy
+import re
+import tomllib
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from course import cells
+from course.errors import CourseError
+from course.files import write_file
+from course.folder import CourseFolder
+from course.master import Master
+from course.scaffold import create_course
+from course.unit import Unit
+
+RIGHT, PARTLY_WRONG, BLANK = "muestra-correcta", "muestra-con-errores", "muestra-en-blanco"
+_MARK = Path(".course", "demo")
+_MARKERS = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
+
+
+def demo_course(root: Path) -> CourseFolder:
+    """A new course folder, or the one that an earlier demo left there."""
+    if (root / _MARK).exists():
+        return CourseFolder.at(root)
+    course = create_course(root)
+    write_file(root / _MARK, b"")
+    return course
+
+
+def submit_samples(course: CourseFolder, unit: Unit) -> None:
+    mistakes = tomllib.loads(Path(__file__).with_name("mistakes.toml").read_text("utf-8"))
+    for master in unit.masters:
+        samples = {
+            RIGHT: solved(master),
+            PARTLY_WRONG: _with_mistakes(solved(master), mistakes.get(unit.name, [])),
+            BLANK: master.released,
+        }
+        for student, notebook in samples.items():
+            path = course.submitted / student / unit.name / f"{master.name}.ipynb"
+            write_file(path, nbformat.writes(notebook).encode())
+
+
+def solved(master: Master) -> NotebookNode:
+    """The released notebook with the model answers typed in."""
+    answers = {cells.grade_id(cell): cell.source for cell in master.source.cells}
+    notebook = copy.deepcopy(master.released)
+    for cell in filter(cells.is_answer, notebook.cells):
+        answer = answers[cells.grade_id(cell)].partition("**Criterios de corrección**")[0]
+        cell.source = _MARKERS.sub("", answer).rstrip()
+    return notebook
+
+
+def _with_mistakes(notebook: NotebookNode, mistakes: list[dict[str, str]]) -> NotebookNode:
+    answers = {cells.grade_id(cell): cell for cell in notebook.cells}
+    for mistake in mistakes:
+        cell = answers.get(mistake["cell"])
+        if cell is None or mistake["right"] not in cell.source:
+            raise CourseError(
+                f"The demo needs {mistake['cell']} as it was shipped. Run it in a new folder."
+            )
+        cell.source = cell.source.replace(mistake["right"], mistake["wrong"])
+    return notebook

@@ -1,0 +1,21 @@
+"""Writes that a kill or a full disk cannot leave half done."""
+
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write every file aside first, so that none is replaced unless all fit on the disk."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as staging:
+        staged = {name: Path(staging, str(number)) for number, name in enumerate(files)}
+        for name, path in staged.items():
+            path.write_bytes(files[name])
+        for name, path in staged.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            path.replace(folder / name)
+
+
+def write_file(path: Path, content: bytes) -> None:
+    write_files(path.parent, {path.name: content})

@@ -1,0 +1,83 @@
+"""A course folder: where things are in it, and who may change it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
+from traitlets.config.loader import PyFileConfigLoader
+
+from course.errors import CourseError
+from course.unit import Unit, read_unit
+
+CONFIG_FILE = "nbgrader_config.py"
+
+
+class CourseFolder:
+    def __init__(self, config: Config, layout: CourseDirectory | None = None) -> None:
+        self.config = config
+        self.layout = layout or CourseDirectory(config=config)
+        self.root = Path(self.layout.root)
+        self.source = self.root / self.layout.source_directory
+        self.release = self.root / self.layout.release_directory
+        self.submitted = self.root / self.layout.submitted_directory
+        self.autograded = self.root / self.layout.autograded_directory
+        self.feedback = self.root / self.layout.feedback_directory
+        self.handouts = self.root / "handouts"
+
+    @classmethod
+    def at(cls, root: Path) -> "CourseFolder":
+        if not (root / CONFIG_FILE).is_file():
+            raise CourseError(
+                f"{root} is not a course folder: it has no {CONFIG_FILE}. "
+                "Go to one, or make one with `course init DIR`."
+            )
+        try:
+            config = PyFileConfigLoader(CONFIG_FILE, str(root)).load_config()
+            config.CourseDirectory.setdefault("root", str(root.resolve()))
+            return cls(config)
+        except Exception as error:
+            raise CourseError(f"Fix {root / CONFIG_FILE}: {error}") from error
+
+    def unit_names(self) -> list[str]:
+        folders = {path.parent.name for path in self.source.glob("*/*.ipynb")}
+        names = sorted(name for name in folders if not name.startswith("."))
+        if not names:
+            raise CourseError(f"{self.source} has no unit. A unit is a folder with a notebook.")
+        return names
+
+    def unit_name(self, prefix: str) -> str:
+        names, prefix = self.unit_names(), prefix.rstrip("/\\")
+        matches = [name for name in names if name.casefold().startswith(prefix.casefold())]
+        if prefix in names:
+            return prefix
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            raise CourseError(f"'{prefix}' fits several units. Choose one: {', '.join(matches)}.")
+        raise CourseError(f"There is no unit '{prefix}'. Choose one: {', '.join(names)}.")
+
+    def unit(self, name: str) -> Unit:
+        return read_unit(self.source / name, self.config)
+
+    def submissions(self, unit: str) -> dict[str, Path]:
+        """Each student's folder for the unit, by student id."""
+        folders = (student / unit for student in sorted(self.submitted.glob("[!.]*")))
+        return {folder.parent.name: folder for folder in folders if folder.is_dir()}
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system frees this lock when its holder dies, so it is never left stale."""
+        lock = FileLock(self.root / ".course" / "lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise CourseError(
+                "Another run is working in this course folder. Try again when it has finished."
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()

@@ -1,0 +1,1 @@
+"""What people read after grading: the notebook in formgrader, and the student's feedback."""

@@ -1,0 +1,151 @@
+"""A graded notebook read as a list of exercises, with nothing in it that students must not see."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from nbformat import NotebookNode
+
+from course import cells
+from course.gradebook.marks import CellMark, NotebookMarks
+from helpers.diagnosticos import Diagnostico, citado_en
+
+_HEADING = re.compile(r"^(#{1,6}) +(.+)$", re.MULTILINE)
+_FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
+_HIDDEN = re.compile(r"BEGIN HIDDEN TESTS(.*?)END HIDDEN TESTS", re.DOTALL)
+_ANSI = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+_VERDICT = re.compile(r"\A[✓✗○] (.+?): .*\n?")
+_CHECK_ERRORS = ("RespuestaIncorrecta", "SinResolver")
+_MAX_TEXT = 3000
+
+
+@dataclass(frozen=True)
+class Shown:
+    """Something of the student's own, or the teacher's comment on it."""
+
+    kind: Literal["code", "html", "text", "error", "image", "comment"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Scored:
+    title: str
+    points: float
+    mark: CellMark
+    by_hand: bool
+    attempted: bool = True
+    message: str = ""
+    diagnosis: Diagnostico | None = None
+    kind = "scored"
+
+
+@dataclass
+class Exercise:
+    title: str
+    statement: str
+    lesson: str
+    items: list[Shown | Scored] = field(default_factory=list)
+
+    @property
+    def scored(self) -> list[Scored]:
+        return [item for item in self.items if isinstance(item, Scored)]
+
+    @property
+    def points(self) -> float:
+        return sum(item.points for item in self.scored)
+
+    @property
+    def score(self) -> float:
+        return sum(item.mark.score for item in self.scored)
+
+    @property
+    def awaits_marking(self) -> bool:
+        return any(item.by_hand and item.mark.pending for item in self.scored)
+
+
+def read_exercises(notebook: NotebookNode, marks: NotebookMarks) -> tuple[str, list[Exercise]]:
+    """The notebook's title, and each heading that has points under it."""
+    hidden = _hidden_lines(notebook)
+    sections, headings, functions = [Exercise("Ejercicios", "", "")], {}, set()
+    for cell in notebook.cells:
+        if cells.origin(cell) == "teacher" and cell.cell_type == "markdown":
+            text = "" if cells.is_answer(cell) or cells.is_task(cell) else cell.source
+            for match in _HEADING.finditer(_FENCED.sub(lambda code: " " * len(code[0]), text)):
+                level, title = len(match[1]), match[2].strip()
+                headings[level] = title
+                lesson = headings.get(2, "") if level > 2 else ""
+                sections.append(Exercise(title, text[match.end() :], lesson))
+        if cells.is_answer(cell):
+            functions |= set(re.findall(r"^def (\w+)", cell.source, re.MULTILINE))
+        sections[-1].items += _items(cell, marks, functions, hidden)
+    return headings.get(1, ""), [section for section in sections if section.scored]
+
+
+def _items(
+    cell: NotebookNode, marks: NotebookMarks, functions: set[str], hidden: list[str]
+) -> list[Shown | Scored]:
+    name, own = cells.grade_id(cell), cells.origin(cell) == "student"
+    items: list[Shown | Scored] = []
+    if own and cell.source.strip():
+        items.append(Shown("code" if cell.cell_type == "code" else "html", cell.source))
+    if own or (not cells.is_test(cell) and functions & set(re.findall(r"\w+", cell.source))):
+        outputs = [o for o in cell.get("outputs", []) if own or o.output_type != "error"]
+        items += filter(None, (_output(output, hidden) for output in outputs))
+    if name in marks.grades and cells.is_test(cell):
+        items.append(_test(cell, marks.grades[name], hidden))
+    elif name in marks.grades:
+        mark = marks.grades[name]
+        items.append(Scored("Corrección a mano", cells.points(cell), mark, True, mark.auto is None))
+    if name in marks.comments:
+        items.append(Shown("comment", marks.comments[name]))
+    return items
+
+
+def _test(cell: NotebookNode, mark: CellMark, hidden: list[str]) -> Scored:
+    label = re.search(r'comprobar\(\s*"([^"]+)"(?:,\s*"([^"]+)")?', cell.source)
+    title = ": ".join(filter(None, label.groups())) if label else str(cells.grade_id(cell))
+    error = next((output for output in cell.outputs if output.output_type == "error"), None)
+    if error is None:
+        return Scored(title, cells.points(cell), mark, False)
+    diagnosis = citado_en(error.evalue)
+    if error.ename in _CHECK_ERRORS:
+        message = _VERDICT.sub("", error.evalue.removesuffix(str(diagnosis or "")))
+    else:
+        message = _error_line(error)
+    attempted = error.ename not in ("SinResolver", "NotImplementedError")
+    return Scored(
+        title, cells.points(cell), mark, False, attempted, _redact(message, hidden), diagnosis
+    )
+
+
+def _output(output: NotebookNode, hidden: list[str]) -> Shown | None:
+    if output.output_type == "error":
+        # Never the traceback: it quotes whichever cell made the call.
+        return Shown("error", _redact(_error_line(output), hidden))
+    if output.output_type == "stream":
+        return Shown("text", _redact(output.text, hidden)) if output.name == "stdout" else None
+    for kind in ("image/png", "image/jpeg"):
+        if kind in output.data:
+            return Shown("image", f"data:{kind};base64,{output.data[kind].strip()}")
+    markup = output.data.get("text/html")
+    if markup and not any(line in markup for line in hidden):
+        return Shown("html", markup)
+    return Shown("text", _redact(output.data.get("text/plain", ""), hidden))
+
+
+def _error_line(error: NotebookNode) -> str:
+    return ": ".join(filter(None, [error.ename, error.evalue]))
+
+
+def _hidden_lines(notebook: NotebookNode) -> list[str]:
+    tests = [cell.source for cell in notebook.cells if cells.is_test(cell)]
+    lines = "\n".join(block for test in tests for block in _HIDDEN.findall(test)).splitlines()
+    # Shorter lines, such as a closing bracket, give nothing away and match anything.
+    return [line.strip() for line in lines if len(line.strip()) > 12]
+
+
+def _redact(text: str, hidden: list[str]) -> str:
+    """Student code can print a test that has run, by accident (a stack trace) or not."""
+    lines = _ANSI.sub("", text).strip().splitlines()
+    text = "\n".join("…" if any(part in line for part in hidden) else line for line in lines[:200])
+    return text if len(text) <= _MAX_TEXT else text[:_MAX_TEXT] + "…"

@@ -1,0 +1,37 @@
+"""The student's feedback: one self-contained page, in Spanish, for each notebook."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from course.fingerprint import digest
+from course.gradebook.marks import NotebookMarks
+from course.pages.exercises import read_exercises
+from course.pages.rendering import render
+
+_HEAD_BYTES = 400
+
+
+def feedback_page(notebook: NotebookNode, name: str, student: str, marks: NotebookMarks) -> str:
+    title, exercises = read_exercises(notebook, marks)
+    return render(
+        "feedback.html",
+        title=title or name,
+        student=student,
+        exercises=exercises,
+        marks=marks,
+        max_score=sum(exercise.points for exercise in exercises),
+        stamp=_stamp(student, marks),
+    )
+
+
+def shows_these_marks(page: Path, student: str, marks: NotebookMarks) -> bool:
+    if not page.is_file():
+        return False
+    with page.open("rb") as file:
+        return _stamp(student, marks).encode() in file.read(_HEAD_BYTES)
+
+
+def _stamp(student: str, marks: NotebookMarks) -> str:
+    return digest(student, asdict(marks))

@@ -1,0 +1,85 @@
+"""The graded notebook as formgrader shows it: safe to open, with the teacher's guides in place."""
+
+import copy
+import html
+import re
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell, new_output
+
+from course import cells
+from course.master import Master
+from course.notes import Note
+from course.pages import safe_html
+
+_BASE64 = re.compile(r"[\w+/=\s]*", re.ASCII)
+_MARKERS = re.compile(r"^.*(BEGIN|END) SOLUTION.*$", re.MULTILINE)
+
+
+def for_formgrader(master: Master, executed: NotebookNode, notes: list[Note]) -> NotebookNode:
+    model_answers = {
+        cells.grade_id(cell): cell
+        for cell in master.source.cells
+        if cells.is_answer(cell) and cells.is_marked_by_hand(cell)
+    }
+    shown = copy.deepcopy(executed)
+    shown.metadata.pop("widgets", None)
+    body, shown.cells = shown.cells, [_notes_guide(notes)] if notes else []
+    for cell in body:
+        shown.cells.append(_defuse(cell))
+        if model := model_answers.get(cells.grade_id(cell)):
+            shown.cells.append(_answer_guide(model, len(shown.cells)))
+    return shown
+
+
+def _defuse(cell: NotebookNode) -> NotebookNode:
+    if cell.cell_type == "code":
+        cell.outputs = [_defuse_output(output) for output in cell.outputs]
+    elif cells.origin(cell) == "student":
+        cell.cell_type = "markdown"
+        cell.source = _block(safe_html.from_markdown(cell.source, cell.pop("attachments", None)))
+    return cell
+
+
+def _defuse_output(output: NotebookNode) -> NotebookNode:
+    if "data" not in output:
+        return output
+    texts = {kind: value for kind, value in output.data.items() if isinstance(value, str)}
+    data = {"text/plain": texts.get("text/plain", "")}
+    for kind in ("image/png", "image/jpeg"):
+        if kind in texts and _BASE64.fullmatch(texts[kind]):
+            data[kind] = texts[kind]
+    if "text/html" in texts:
+        data["text/html"] = _block(safe_html.clean(texts["text/html"]))
+    elif "text/markdown" in texts:
+        data["text/html"] = _block(safe_html.from_markdown(texts["text/markdown"]))
+    return new_output("display_data", data)
+
+
+def _block(markup: str, classes: str = "") -> str:
+    """On one line, markdown passes HTML through untouched; the class keeps MathJax's \\href out."""
+    line = re.sub(r"\r\n?|\n", "&#10;", markup)
+    return f'<div class="tex2jax_ignore mathjax_ignore {classes}">{line}</div>'
+
+
+def _guide(markup: str, style: str, id: str) -> NotebookNode:
+    cell = new_markdown_cell(_block(markup, f"alert alert-{style}"), id=id)
+    cells.set_origin(cell, "guide")
+    return cell
+
+
+def _notes_guide(notes: list[Note]) -> NotebookNode:
+    items = "".join(f"<li>{html.escape(note.text)}</li>" for note in notes)
+    markup = f"<b>Notes from grading</b><ul>{items}</ul>"
+    if not any(note.needs_review for note in notes):
+        return _guide(markup, "info", "course-notes")
+    markup += "<p>When you have checked this, press <b>Resolve</b> on the first test.</p>"
+    return _guide(markup, "warning", "course-notes")
+
+
+def _answer_guide(model: NotebookNode, position: int) -> NotebookNode:
+    text = _MARKERS.sub("", model.source)
+    if model.cell_type == "code":
+        text = f"```python\n{text}\n```"
+    markup = "<b>Model answer (students never see it)</b>" + safe_html.from_markdown(text)
+    return _guide(markup, "success", f"course-guide-{position}")

@@ -1,0 +1,40 @@
+"""The Jinja environment that the Spanish pages share."""
+
+import re
+from functools import cache, lru_cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from course.pages import safe_html
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("course.pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        markdown=_markdown,
+        clean=lambda markup: Markup(safe_html.clean(markup)),
+        python=lambda code: Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True))),
+        number=lambda value: f"{round(value, 2):g}",
+        without_points=lambda title: re.sub(r"\s*\([\d.,]+ (punto|point)s?\)$", "", title),
+    )
+    return environment
+
+
+@lru_cache(maxsize=256)  # A whole class shares its statements.
+def _markdown(source: str) -> Markup:
+    return Markup(safe_html.from_markdown(source))

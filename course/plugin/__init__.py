@@ -1,0 +1,7 @@
+"""What nbgrader_config.py plugs into nbgrader. Course folders refer to these names."""
+
+from course.plugin.autograde import Grader
+from course.plugin.export import MarksCsv
+from course.plugin.feedback import FeedbackPage
+
+__all__ = ["FeedbackPage", "Grader", "MarksCsv"]

@@ -1,0 +1,32 @@
+"""Makes the students' version of a unit: release/UNIT, and a ZIP to upload."""
+
+import nbformat
+from nbgrader.api import Gradebook
+
+from course.files import write_file, write_files
+from course.folder import CourseFolder
+from course.gradebook.structure import sync_unit
+from course.release.handout import handout
+from course.unit import Unit
+
+
+def released_files(unit: Unit) -> dict[str, bytes]:
+    notebooks = {
+        f"{master.name}.ipynb": (nbformat.writes(master.released) + "\n").encode()
+        for master in unit.masters
+    }
+    return notebooks | unit.files
+
+
+def release_units(course: CourseFolder, gradebook: Gradebook, units: list[Unit]) -> None:
+    # Anything that the gradebook refuses is refused before a file changes.
+    for unit in units:
+        sync_unit(gradebook, unit)
+    for unit in units:
+        files, folder = released_files(unit), course.release / unit.name
+        write_files(folder, files)
+        for path in folder.rglob("*"):
+            if path.is_file() and path.relative_to(folder).as_posix() not in files:
+                path.unlink()
+        write_file(course.handouts / f"{unit.name}.zip", handout(unit, files))
+    gradebook.db.commit()

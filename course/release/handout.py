@@ -1,0 +1,66 @@
+"""The ZIP that a student downloads: all that a unit needs, on a computer without this package."""
+
+import io
+import re
+import zipfile
+from functools import cache
+from importlib.metadata import packages_distributions, version
+from pathlib import Path
+
+import helpers
+from course.unit import Unit
+
+_ALWAYS_NEEDED = ["jupyterlab", "ipywidgets", "matplotlib", "numpy", "scikit-learn"]
+_IMPORT = re.compile(r"^\s*(?:import|from) (\w+)", re.MULTILINE)
+# Data that only some units use, by the function that loads it.
+_OPTIONAL = {"datos/mnist": "cargar_mnist"}
+
+
+def handout(unit: Unit, released: dict[str, bytes]) -> bytes:
+    code = "\n".join(
+        cell.source
+        for master in unit.masters
+        for cell in master.source.cells
+        if cell.cell_type == "code"
+    )
+    read_me = Path(__file__).with_name("LEEME.txt").read_text("utf-8")
+    notebooks = ", ".join(f"{master.name}.ipynb" for master in unit.masters)
+    files = {
+        "LEEME.txt": read_me.format(unidad=unit.name, cuadernos=notebooks).encode("utf-8-sig"),
+        "requirements.txt": "".join(f"{line}\n" for line in _requirements(code)).encode(),
+    }
+    if not any(re.match(r"helpers(\.py$|/)", name) for name in released):
+        files |= _helpers(code)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in sorted((files | released).items()):
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _helpers(code: str) -> dict[str, bytes]:
+    root = Path(helpers.__file__).parent
+    unused = tuple(prefix for prefix, loader in _OPTIONAL.items() if loader not in code)
+    names = {path: path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file()}
+    return {
+        f"helpers/{name}": path.read_bytes()
+        for path, name in names.items()
+        if "__pycache__" not in name and not name.startswith(unused)
+    }
+
+
+def _requirements(code: str) -> list[str]:
+    """The series that will grade the work, so that a student's results match the teacher's."""
+    modules = set(_IMPORT.findall(code)) - {"helpers"}
+    if "keras" in modules:
+        modules.add("tensorflow")
+    names = {name for module in modules for name in _providers().get(module, [])[:1]}
+    return [
+        f"{name}~={'.'.join(version(name).split('.')[:2])}"
+        for name in sorted(names.union(_ALWAYS_NEEDED))
+    ]
+
+
+_providers = cache(packages_distributions)
