@@ -111,6 +111,21 @@ class Dibujo:
                 "Al eje horizontal le falta su rótulo (`set_xlabel` o `plt.xlabel`).",
             )
 
+    def debe_tener_imagen(self, pixeles: Any, forma: tuple[int, int]) -> None:
+        """`pixeles` va renglón a renglón. Da igual que se hayan reescalado o invertido."""
+        imagenes = [np.asarray(i.get_array(), float) for axes in self.ejes for i in axes.images]
+        self.exigir(imagenes, "No veo ninguna imagen dibujada con `imshow`.")
+        imagen = imagenes[0].squeeze()
+        self.exigir(imagen.shape == forma, f"La imagen tiene forma {imagen.shape}, no {forma}.")
+        derecha, traspuesta = (
+            abs(np.corrcoef(vista.ravel(), pixeles)[0, 1]) > 0.9999 for vista in (imagen, imagen.T)
+        )
+        self.exigir(
+            derecha,
+            "La imagen no muestra esos píxeles, cada uno en su sitio.",
+            "imagen_traspuesta" if traspuesta else None,
+        )
+
     def debe_tener_matrices(
         self, *esperadas: Mapping[str, float], errores: Mapping[str, Any] | None = None
     ) -> None:
