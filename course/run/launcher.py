@@ -32,6 +32,7 @@ class Launcher:
         self._kernels: dict[str, KernelProcess] = {}
         self._lock = threading.Lock()
         self._ready = self._gone = False
+        self._failure = ""
         settings = {
             "folder": str(self._folder),
             "private": [str(path.resolve()) for path in (*private, self._folder)],
@@ -77,10 +78,10 @@ class Launcher:
     def check(self) -> None:
         """Raise if the warm parent has gone, for then a kernel's death is no student's doing."""
         if self._gone:
-            cause = last_line(self._folder / "log") if not self._ready else ""
+            cause = self._failure or ("" if self._ready else last_line(self._folder / "log"))
             raise CourseError(
                 f"The process that starts the kernels stopped ({cause or 'it was killed'}). "
-                "Run the command again to finish the job."
+                "Put that right and run this again."
             )
 
     def close(self) -> None:
@@ -107,8 +108,9 @@ class Launcher:
         assert self._process.stdout
         with self._process.stdout as replies:
             for reply in map(json.loads, replies):
-                if "ready" in reply:
-                    self._ready = True
+                if "kernel" not in reply:
+                    self._ready |= "ready" in reply
+                    self._failure = reply.get("failed", "")
                     continue
                 kernel = self._kernels[reply["kernel"]]
                 if "pid" in reply:

@@ -37,10 +37,12 @@ def import_checks() -> None:
     for name in ("cmath", "unittest", "numpy.testing", "matplotlib.pyplot"):
         importlib.import_module(name)
     helpers = importlib.import_module("helpers")
-    for module in pkgutil.walk_packages(getattr(helpers, "__path__", []), "helpers."):
-        importlib.import_module(module.name)
+    modules = pkgutil.walk_packages(getattr(helpers, "__path__", []), "helpers.")
+    import_those_there(module.name for module in modules)
     # It looks its public names up on demand, and they must be in place to be watched.
-    vars(helpers).update({name: getattr(helpers, name) for name in getattr(helpers, "__all__", [])})
+    for name in getattr(helpers, "__all__", []):
+        with suppress(ImportError):
+            setattr(helpers, name, getattr(helpers, name))
 
 
 def preload(names: Iterable[str]) -> None:

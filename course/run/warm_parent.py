@@ -36,6 +36,8 @@ def main(settings_json: str) -> None:
         parent.serve()
     except BrokenPipeError:
         pass
+    except Exception as error:
+        parent.reply(failed=f"{type(error).__name__}: {error}")
     finally:
         for pid in list(parent.kernels):
             parent.end(pid)
@@ -68,7 +70,7 @@ class WarmParent:
             gc.enable()
             self._forks = psutil.Process().num_threads() == 1
             self._settings["preloaded"] = self._forks
-        self._reply(ready=True)
+        self.reply(ready=True)
 
     def serve(self) -> None:
         policed = measured = 0.0
@@ -108,10 +110,10 @@ class WarmParent:
             with folder.log.open("wb") as log:
                 pid = self._fork(folder, log.fileno()) if self._forks else self._spawn(folder, log)
         except OSError as error:
-            self._reply(kernel=str(folder.root), ended=str(error), code=None)
+            self.reply(kernel=str(folder.root), ended=str(error), code=None)
         else:
             self.kernels[pid] = folder
-            self._reply(kernel=str(folder.root), pid=pid)
+            self.reply(kernel=str(folder.root), pid=pid)
 
     def _fork(self, folder: Scratch, log: int) -> int:
         from course.run.kernel import app
@@ -159,9 +161,9 @@ class WarmParent:
 
     def _stop(self, pid: int, cause: str) -> None:
         folder = self.kernels[pid]
-        self._reply(kernel=str(folder.root), ended=cause, code=self.end(pid))
+        self.reply(kernel=str(folder.root), ended=cause, code=self.end(pid))
 
-    def _reply(self, **message: object) -> None:
+    def reply(self, **message: object) -> None:
         os.write(self._replies, json.dumps(message).encode() + b"\n")
 
 

@@ -36,7 +36,7 @@ class Readable(TypedDict):
 
 
 def plan(private: Iterable[Path], home: Path) -> Readable:
-    """Landlock can only allow, so a folder with something hidden in it is allowed piece by piece."""
+    """Landlock can only allow, so a folder that holds a secret is allowed piece by piece."""
     readable = Readable(files=[], trees=[], listings=[])
     if sys.platform != "linux":
         return readable

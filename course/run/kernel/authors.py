@@ -28,7 +28,9 @@ class Authors:
         file = _file_of(value)
         if file is None or file in self._cells:
             return False
-        return file in self._unit_files or not file.startswith((self._scratch, "<string", "<ipy"))
+        if file in self._unit_files or file.startswith("<frozen "):
+            return True
+        return not file.startswith((self._scratch, "<"))
 
 
 def _file_of(value: object) -> str | None:

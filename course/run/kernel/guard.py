@@ -60,6 +60,9 @@ class Guard:
             self._arm()
         return self._names.before_student(statements)
 
+    def prepare_magic(self, tree: ast.Module) -> ast.Module:
+        return tree if self.role == "student" else self._names.rewrite(tree)
+
     def carry_on(self, statement: ast.stmt, error: BaseException | None) -> bool:
         """Take note of how a statement ended, and say whether the next should run."""
         if error is None:

@@ -75,19 +75,21 @@ class TeachersNames:
         self._definitions.update(ast.dump(n) for n in statements if isinstance(n, DEFINITIONS))
         if helpers and "helpers" in self._namespace:
             self._tools.setdefault("helpers", helpers)
-        self._bound = globals_bound(tree)
-        self._defined = {
-            name
-            for node in top_level(tree)
-            if isinstance(node, DEFINITIONS + IMPORTS)
-            for name in bound_by(node)
-        }
+        self._bound: set[str] = set()
+        self._defined: set[str] = set()
         self._keep_originals(tree)
+        self._before = dict(self._namespace)
+        return self.rewrite(tree).body
+
+    def rewrite(self, tree: ast.Module) -> ast.Module:
+        """A teacher's cell, or the part of it that a magic such as %%time runs."""
+        self._bound |= globals_bound(tree)
+        definitions = (node for node in top_level(tree) if isinstance(node, DEFINITIONS + IMPORTS))
+        self._defined.update(*map(bound_by, definitions))
         for name in self._bound & self._kept.keys():
             # The cell is about to assign it, so the student's value would be lost in any case.
             self._namespace[name] = self._kept.pop(name)
-        self._before = dict(self._namespace)
-        return _ReadKept(_locals_in(tree)).visit(tree).body
+        return _ReadKept(_locals_in(tree)).visit(tree)
 
     def after_teacher(self, report: Report, is_test: bool) -> list[Any]:
         """Returns what the cell has defined."""
@@ -134,11 +136,16 @@ class TeachersNames:
             current = namespace.get(name, MISSING)
             if current is original or self.is_answer(name):
                 continue
-            if self._answers is None and current is not MISSING:
-                # It may be the answer to an exercise: `df = df.dropna()`, or `max = 7`.
-                if name in self._data or (is_plain_data(current) and not _is_called(name, tree)):
-                    continue
+            if self._answers is None and self._may_be_an_answer(name, tree):
+                continue
             self._kept[name] = original
+
+    def _may_be_an_answer(self, name: str, tree: ast.Module) -> bool:
+        """Such as `df = df.dropna()`, or `max = 7`."""
+        if name not in self._namespace:
+            return False
+        is_value = is_plain_data(self._namespace[name]) and not _is_called(name, tree)
+        return is_value or name in self._data
 
     def _judge(self, name: str, report: Report) -> None:
         current = self._namespace.get(name, MISSING)

@@ -2,6 +2,7 @@
 
 import ast
 import errno
+import re
 import socket
 import subprocess
 import traceback
@@ -17,6 +18,10 @@ from course.run.syntax import globals_bound
 _COLAB = "Uses Google Colab, which is not here; those lines were skipped"
 _INSTALL = "Installs packages, which grading does not do; those lines were skipped"
 _KEYBOARD = "Asks for input(), which nobody can answer during grading"
+# A check that catches a student's exception leaves only its name and text, in the message.
+_RETOLD = re.compile(
+    r"\b(ModuleNotFoundError|ImportError|FileNotFoundError|PermissionError|URLError): .*"
+)
 
 
 class Obstacles:
@@ -49,6 +54,8 @@ class Obstacles:
                 cause
             ):
                 return
+        if retold := _RETOLD.search(_message(error)):
+            _add(self.report.obstacles, f"Needs something that is not here: {retold[0]}")
 
     def _note(self, error: BaseException) -> bool:
         if isinstance(error, ImportError) and (error.name or "").startswith("google.colab"):
@@ -63,7 +70,12 @@ class Obstacles:
 
 
 def is_out_of_memory(error: BaseException) -> bool:
-    return any(isinstance(cause, MemoryError) for cause in _chain(error))
+    raised = any(isinstance(cause, MemoryError) for cause in _chain(error))
+    return raised or "MemoryError: " in _message(error)
+
+
+def _message(error: BaseException) -> str:
+    return str(error) if isinstance(error, AssertionError) else ""
 
 
 def _describe(error: BaseException) -> str | None:

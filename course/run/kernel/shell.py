@@ -65,6 +65,10 @@ class GradingShell(ZMQInteractiveShell):
             finish(failed, result.result)
         return failed
 
+    def transform_ast(self, node: ast.Module) -> ast.Module:
+        node = super().transform_ast(node)
+        return self.guard.prepare_magic(node) if self._in_cell else node
+
     def system_piped(self, cmd: str) -> None:
         """`!command` and %pip. IPython's own needs a terminal, which confinement refuses."""
         if _INSTALL.search(cmd):
