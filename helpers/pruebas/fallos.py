@@ -1,5 +1,7 @@
 """Las dos maneras de no superar una comprobación."""
 
+from typing import Any
+
 from helpers.diagnosticos import catalogo
 
 
@@ -22,3 +24,8 @@ def incorrecta(*lineas: str, diagnostico: str | None = None) -> RespuestaIncorre
     if diagnostico:
         mensaje += f"\n\n{catalogo()[diagnostico]}"
     return RespuestaIncorrecta(mensaje)
+
+
+def exigir(condicion: Any, mensaje: str, diagnostico: str | None = None) -> None:
+    if not condicion:
+        raise incorrecta(mensaje, diagnostico=diagnostico)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from helpers.pruebas.dibujo import Dibujo, capturar_figuras
-from helpers.pruebas.fallos import incorrecta
+from helpers.pruebas.fallos import exigir
 from helpers.pruebas.llamada import llamar
 from helpers.pruebas.opcion import Opcion
 from helpers.pruebas.resultado import Resultado
@@ -46,8 +46,7 @@ class Prueba:
         return self._opciones[-1]
 
     def exigir(self, condicion: Any, mensaje: str, diagnostico: str | None = None) -> None:
-        if not condicion:
-            raise incorrecta(mensaje, diagnostico=diagnostico)
+        exigir(condicion, mensaje, diagnostico)
 
     def relevo(self, nombre: str) -> Callable[[T], T]:
         """Guarda la versión correcta de `nombre`, por si un ejercicio posterior depende de él."""
