@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from course.rebuild.code import join
 from course.rebuild.draft import Draft, Entry, listed
 from course.rebuild.edited import keep_edits, still_useful
 from course.rebuild.match import match, neighbours
@@ -37,7 +38,7 @@ def graft(slots: list[Slot], pieces: list[Piece]) -> Draft:
         elif slot.is_answer:
             gap = _place_answer_copy(draft, slot, piece, chosen[slot])
         else:
-            gap = _place_teacher_copy(draft, slot, piece, extra)
+            gap = _place_teacher_copy(draft, slot, piece, chosen[slot], extra)
         if gap is not None:
             gaps[gap].append(extra)
 
@@ -119,25 +120,31 @@ def _place_answer_copy(draft: Draft, slot: Slot, piece: Piece, chosen: Piece) ->
     return slot.index if runs_first else slot.index + 1
 
 
-def _place_teacher_copy(draft: Draft, slot: Slot, piece: Piece, extra: Entry) -> int | None:
-    is_same = piece.lines in slot.forms or piece.is_as_released
-    if not is_same:
-        return _gap(draft.slots, extra)
-    # Students copy a cell of data further down to start afresh from it.
-    is_reload = (
-        slot.kind == "code"
-        and not slot.is_test
-        and piece.lines in slot.forms
-        and extra.above > slot.index
-        and slot.code.binds
-        and slot.code.is_repeatable(draft.modules)
-        and not slot.code.binds & draft.asked
-    )
-    if is_reload:
-        return _gap(draft.slots, extra)
-    if piece.grade_id:
-        draft.note(f"{slot.name}: the cell was duplicated; kept one copy.")
-    return None
+def _place_teacher_copy(
+    draft: Draft, slot: Slot, piece: Piece, chosen: Piece, extra: Entry
+) -> int | None:
+    if piece.lines in slot.forms or piece.is_as_released:
+        if (
+            _is_reload(draft, slot, piece)
+            and piece.position > chosen.position
+            and extra.above > slot.index
+        ):
+            return _gap(draft.slots, extra)
+        if piece.grade_id:
+            draft.note(f"{slot.name}: the cell was duplicated; kept one copy.")
+        return None
+    own = [s for s in piece.code.statements if s.key not in slot.code.keys]
+    if slot.is_test and piece.code.parses and (not own or len(own) < len(piece.code.statements)):
+        # A test may delete or replace things as it goes, so it must not run twice.
+        extra.kind, extra.text, extra.is_spare = "code", join(own), True
+    return _gap(draft.slots, extra)
+
+
+def _is_reload(draft: Draft, slot: Slot, piece: Piece) -> bool:
+    """Students copy a cell of data further down, to start afresh from it."""
+    data = slot.code.binds - slot.code.imports
+    is_data = bool(data) and not slot.is_test and not data & draft.asked
+    return is_data and piece.lines in slot.forms and slot.code.is_repeatable(draft.modules)
 
 
 def _fill(draft: Draft, slot: Slot, piece: Piece | None) -> list[Entry]:

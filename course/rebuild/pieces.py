@@ -57,6 +57,7 @@ def read_pieces(notebook: NotebookNode) -> list[Piece]:
 
 def _piece(position: int, cell: NotebookNode) -> Piece:
     kind = cell.get("cell_type")
+    text = re.sub(r"\r\n?", "\n", cell.source.encode(errors="replace").decode())
     count = cell.get("execution_count")
     ids = (cell.get("id"), text_at(cell, "id"))  # Colab keeps its own in the metadata.
     metadata = cell.get("metadata")
@@ -65,12 +66,12 @@ def _piece(position: int, cell: NotebookNode) -> Piece:
         position,
         # A raw cell would reach formgrader's page as it is.
         "code" if kind == "code" else "markdown",
-        re.sub(r"\r\n?", "\n", cell.source.encode(errors="replace").decode()),
+        text,
         _pictures(cell.get("attachments")),
         text_at(cell, "nbgrader", "grade_id"),
         tuple(value for value in ids if isinstance(value, str)),
         stamp_of(cell),
-        is_as_released(cell),
+        is_as_released(NotebookNode(cell, source=text)),
         isinstance(tags, list) and ("skip-execution" in tags or "raises-exception" in tags),
         count if isinstance(count, int) else 0,
     )

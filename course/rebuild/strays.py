@@ -91,6 +91,9 @@ def _by_name(draft: Draft, entry: Entry, slot: Slot) -> None:
         + (", the last of several versions." if several else "."),
         review=is_guess,
     )
+    for twin in [e for e in offers if e not in sources and not e.slot]:
+        if any(twin.text == e.text for e in sources) and twin.code.is_repeatable(draft.modules):
+            twin.is_spare = True
     steps = _steps(in_time + late, sources, slot.asked - wanted, found)
     parts = [_detach(e, offers[e]) if e in sources else e for e in draft.entries if e in steps]
     # What they had between their answer and the stub may go on from the answer.

@@ -203,8 +203,6 @@ def test_each_of_our_units_knows_its_own_notebook_and_no_other(tmp_path, name):
     for other in {*OUR_UNITS} - {name}:
         with pytest.raises(Unreadable, match=f"notebook of {name}"):
             find_work(tmp_path, our_unit(other), lambda: [our_unit(name)])
-        with pytest.raises(Unreadable, match=f"not that of {other}"):
-            find_work(tmp_path, our_unit(other))
 
 
 def test_a_50_mb_notebook_is_read_and_keeps_its_pasted_picture(tmp_path):

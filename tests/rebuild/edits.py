@@ -5,6 +5,7 @@ Each edit takes the notebook, which it alters, its master and a `random.Random`.
 """
 
 import copy
+import itertools
 import random
 import re
 
@@ -132,8 +133,13 @@ def change_a_type(notebook, master, rng):
 
 
 def add_scratch(notebook, master, rng):
+    """Not beside an answer that is marked by hand, for which it could rightly be taken."""
     scratch = rng.choice([new_cell("print('borrador')"), new_cell("borrador = 1"), new_cell("")])
-    notebook.cells.insert(rng.randint(0, len(notebook.cells)), scratch)
+    by_hand = {cells.grade_id(c) for c in master.graded.cells if cells.is_marked_by_hand(c)}
+    graded = [(i, cells.grade_id(c)) for i, c in enumerate(notebook.cells) if cells.grade_id(c)]
+    places = [at for (_, a), (at, b) in itertools.pairwise(graded) if not by_hand & {a, b}]
+    if places:
+        notebook.cells.insert(rng.choice(places), scratch)
 
 
 def retag(notebook, master, rng):

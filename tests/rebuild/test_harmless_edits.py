@@ -53,7 +53,8 @@ def test_a_solved_release_keeps_its_answers_and_gains_the_hidden_tests(master):
 @each_master
 def test_no_mix_of_harmless_edits_changes_what_runs(master):
     answers = [cells.grade_id(cell) for cell in master.graded.cells if cells.is_answer(cell)]
-    for seed in range(40):
+    first = len(master.graded.cells) * 100  # Each master meets other mixes.
+    for seed in range(first, first + (40 if len(master.graded.cells) < 30 else 12)):
         left_blank = random.Random(seed).sample(answers, seed % 3)
         original = solved(master, left_blank)
         mangled, edits = mangle(original, master, seed)

@@ -12,7 +12,7 @@ import pytest
 from course import cells
 from course.rebuild import rebuild
 from course.rebuild.stamps import StampCells
-from tests.rebuild.edits import index_of, new_cell, retype, solved
+from tests.rebuild.edits import index_of, new_cell, retype, solved, use_windows_line_ends
 from tests.rebuild.masters import plain_unit, small_cells, small_unit, unit_of
 
 MASTER = small_unit().masters[0]
@@ -73,6 +73,12 @@ def test_harmless_extra_cells_are_kept_in_place_without_a_note():
     assert [cell.source for cell in work.cells if "nbgrader" not in cell.metadata][
         1
     ] == "Mis apuntes"
+
+
+def test_windows_line_ends_are_no_edit():
+    work = Submission()
+    use_windows_line_ends(work.notebook, MASTER, None)
+    assert work.grade() == ([], "silent")
 
 
 def test_only_text_and_raster_pictures_come_from_the_student():
@@ -503,6 +509,14 @@ class TestAPlainAssignment:
         work.strip()
         assert work.grade()[0] == failed
         assert [cell.source for cell in work.cells] == expected
+
+    @pytest.mark.parametrize("addition", ["", "\nprint('mine')"])
+    def test_a_copy_of_a_test_does_not_run(self, addition):
+        work = Submission(PROBLEM1)
+        name = "sum_of_squares_uses_squares"
+        work.duplicate(name, work[name].source + addition)
+        assert work.grade()[0] == []
+        assert sum("del squares" in cell.source for cell in work.cells) == 1
 
     def test_code_marked_by_hand_in_a_new_cell(self):
         work = Submission(PROBLEM1, ["sum_of_squares_application"])
