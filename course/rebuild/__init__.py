@@ -1,10 +1,10 @@
 """The notebook that gets graded: the teacher's master with a student's work grafted in."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from nbformat import NotebookNode
 
-from course.master import Master
 from course.notes import Note
 from course.rebuild.draft import Draft, listed
 from course.rebuild.graft import graft
@@ -13,6 +13,9 @@ from course.rebuild.pieces import read_pieces
 from course.rebuild.slots import read_slots
 from course.rebuild.strays import gather_strays
 from course.rebuild.stubs import clear_leftovers
+
+if TYPE_CHECKING:  # Releasing a master needs `stamps`, from this package.
+    from course.master import Master
 
 __all__ = ["Rebuilt", "rebuild"]
 
@@ -23,7 +26,7 @@ class Rebuilt:
     notes: list[Note]
 
 
-def rebuild(master: Master, submitted: NotebookNode) -> Rebuilt:
+def rebuild(master: "Master", submitted: NotebookNode) -> Rebuilt:
     """Neither argument is altered. An answer that was not attempted keeps the master's stub."""
     draft = graft(read_slots(master), read_pieces(submitted))
     clear_leftovers(draft)

@@ -71,8 +71,7 @@ def _choose(slot: Slot, copies: list[Piece]) -> Piece:
             return False, piece.lines in slot.forms, has_id(piece)
         if slot.kind != "code":
             return True, piece.kind == slot.kind, has_id(piece), -piece.position
-        hollow = {name for s in piece.code.statements if s.is_hollow for name in s.binds}
-        solved = len(slot.asked & piece.code.binds - hollow)
+        solved = len(slot.solved_by(piece.code))
         runs = (piece.kind == "code", piece.code.parses)
         return True, solved, runs, piece.run_order, piece.position
 
@@ -105,7 +104,7 @@ def _place_answer_copy(draft: Draft, slot: Slot, piece: Piece, chosen: Piece) ->
             draft.note(f"{slot.name}: the cell was duplicated; kept {kept}.")
         return None
     rivals = not slot.asked or (
-        piece.kind == "code" and slot.asked & piece.code.binds & chosen.code.binds
+        piece.kind == "code" and slot.solved_by(piece.code) & slot.solved_by(chosen.code)
     )
     if rivals:
         draft.note(

@@ -3,14 +3,17 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from nbformat import NotebookNode
 
 from course import cells
-from course.master import Master
 from course.rebuild.code import Code, Names, read_code, union
 from course.rebuild.stamps import digest, text_at
 from course.rebuild.text import label, lines_of
+
+if TYPE_CHECKING:
+    from course.master import Master
 
 
 @dataclass(eq=False)
@@ -42,6 +45,14 @@ class Slot:
     def code(self) -> Code:
         return read_code(self.released.source if self.kind == "code" else "")
 
+    def solved_by(self, code: Code) -> Names:
+        """Which of the names asked for this code really defines."""
+        if not code.parses:
+            return code.binds & self.asked
+        given = self.code.keys
+        real = (s for s in code.statements if not s.is_hollow and s.key not in given)
+        return union(s.binds for s in real) & self.asked
+
     @property
     def placeholder(self) -> set[str]:
         """The lines that stand where the model answer was."""
@@ -49,7 +60,7 @@ class Slot:
         return {line.strip() for line in self.lines} - model if self.is_answer else set()
 
 
-def read_slots(master: Master) -> list[Slot]:
+def read_slots(master: "Master") -> list[Slot]:
     forms = zip(master.graded.cells, master.released.cells, master.source.cells, strict=True)
     slots = [
         Slot(index, graded, released, source.source)

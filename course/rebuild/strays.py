@@ -2,7 +2,7 @@
 
 import re
 
-from course.rebuild.code import Names, join, union
+from course.rebuild.code import Names, join, read_code, union
 from course.rebuild.draft import Draft, Entry, listed
 from course.rebuild.slots import Slot
 from course.rebuild.text import as_code, as_prose, is_prose, label
@@ -24,17 +24,12 @@ def gather_strays(draft: Draft) -> None:
 
 
 def _solved(entry: Entry, slot: Slot) -> Names:
-    """Which of the names that the exercise asks for this cell really defines."""
-    if not entry.is_students:
+    if entry.text is None:
         return frozenset()
-    if entry.kind != "code":
-        code = Entry("code", as_code(entry.text or "")).code
-    else:
-        code = entry.code
-        if not code.parses:
-            return code.binds & slot.asked
-    real = [s for s in code.statements if not s.is_hollow and s.key not in slot.code.keys]
-    return union(s.binds for s in real) & slot.asked
+    if entry.kind == "code":
+        return slot.solved_by(entry.code)
+    code = read_code(as_code(entry.text))
+    return slot.solved_by(code) if code.parses else frozenset()
 
 
 def _surroundings(draft: Draft, entry: Entry) -> tuple[list[Entry], list[Entry], list[Entry]]:
@@ -176,7 +171,7 @@ def _by_place(draft: Draft, entry: Entry, slot: Slot) -> None:
             return False
         if slot.kind != "code":
             return extra.kind != "code" or is_prose(extra.text or "")
-        code = Entry("code", as_code(extra.text or "")).code
+        code = read_code(as_code(extra.text or ""))
         if extra.kind != "code":
             return slot in draft.missing and code.parses and bool(code.binds)
         return not code.parses or not all(s.is_import or s.is_hollow for s in code.statements)

@@ -8,6 +8,8 @@ from course.rebuild.pieces import Piece
 from course.rebuild.slots import Slot
 from course.rebuild.text import label
 
+_UNFINISHED = "raise NotImplementedError"
+
 
 def is_blank(slot: Slot, piece: Piece) -> bool:
     """Whether it holds nothing that the stub did not."""
@@ -33,7 +35,12 @@ def is_stub_copy(slot: Slot, piece: Piece) -> bool:
 
 def clear_leftovers(draft: Draft) -> None:
     answers = [slot for slot in draft.slots if slot.is_answer and slot.kind == "code"]
-    raises = {line for slot in answers for line in slot.placeholder if line.startswith("raise ")}
+    # Whatever its message: that may have been reworded since their release.
+    raises = tuple(
+        _UNFINISHED if line.startswith(_UNFINISHED) else line
+        for line in {line for slot in answers for line in slot.placeholder}
+        if line.startswith("raise ")
+    )
     solved: set[str] = set()
     for entry in draft.entries:
         if entry.kind != "code" or not entry.text:
@@ -44,7 +51,7 @@ def clear_leftovers(draft: Draft) -> None:
             _drop_hollow_definitions(draft, entry, answers, solved)
 
 
-def _drop_raises(draft: Draft, entry: Entry, answers: list[Slot], raises: set[str]) -> None:
+def _drop_raises(draft: Draft, entry: Entry, answers: list[Slot], raises: tuple[str, ...]) -> None:
     text = entry.text or ""
     tree = parse(text)
     stubs = [entry.slot] if entry.slot in answers else answers
@@ -60,7 +67,7 @@ def _drop_raises(draft: Draft, entry: Entry, answers: list[Slot], raises: set[st
         is_remark = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
         return not is_remark and not given.issuperset(span(node))
 
-    doomed = set()
+    doomed: set[int] = set()
     for parent in ast.walk(tree):
         for block in (getattr(parent, part, None) for part in ("body", "orelse", "finalbody")):
             if not isinstance(block, list) or not any(map(is_work, block)):
@@ -68,11 +75,16 @@ def _drop_raises(draft: Draft, entry: Entry, answers: list[Slot], raises: set[st
             for node in block:
                 if isinstance(node, ast.Return):  # What follows never runs.
                     break
-                if isinstance(node, ast.Raise) and "".join(span(node)) in raises:
-                    doomed.add(node.lineno - 1)
+                if isinstance(node, ast.Raise) and _is_alone(span(node), raises):
+                    doomed.update(range(node.lineno - 1, node.end_lineno or 0))
     if doomed:
         entry.text = _without(text, doomed)
         draft.note(f"{entry.name}: removed the stub's `raise`, left beside their code.")
+
+
+def _is_alone(lines: list[str], raises: tuple[str, ...]) -> bool:
+    """Whether these lines are a stub's `raise`, with no other statement sharing them."""
+    return lines[0].startswith(raises) and ";" not in lines[-1].partition("#")[0]
 
 
 def _drop_hollow_definitions(

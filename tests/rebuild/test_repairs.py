@@ -127,6 +127,11 @@ class TestCopiesOfAnAnswer:
         work.duplicate("respuesta_1b", RIGHT)
         assert work.grade() == ([], "noted")
 
+    def test_a_stub_with_a_remark_is_no_rival(self):
+        work = Submission()
+        work.duplicate("respuesta_1b", f"{MASTER.released.cells[6].source}\n# Por si acaso")
+        assert work.grade() == ([], "noted")
+
     def test_of_two_versions_the_last_run_wins_and_needs_review(self):
         work = Submission()
         work.duplicate("respuesta_1b", WRONG)
@@ -164,7 +169,12 @@ class TestCopiesOfAnAnswer:
 
 class TestTheStubsRaise:
     @pytest.mark.parametrize(
-        "body", [f"{RAISE}\n    return 2 * x", f"y = 2 * x\n    {RAISE}\n    return y"]
+        "body",
+        [
+            f"{RAISE}\n    return 2 * x",
+            f"y = 2 * x\n    {RAISE}\n    return y",
+            "raise NotImplementedError\n    return 2 * x",
+        ],
     )
     def test_is_removed_from_before_their_code(self, body):
         work = Submission()
