@@ -12,6 +12,7 @@ _MODULOS = {
     "explorar_prevalencia": "exploradores",
     "explorar_umbral": "exploradores",
     "get_pacientes_a_probar": "pacientes",
+    "plot_informe": "informe",
     "plot_matriz_confusion": "matriz",
     "plot_personas": "personas",
     "resumen": "pruebas",

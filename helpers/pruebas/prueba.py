@@ -7,6 +7,7 @@ from helpers.pruebas.dibujo import Dibujo, capturar_figuras
 from helpers.pruebas.fallos import exigir
 from helpers.pruebas.llamada import llamar
 from helpers.pruebas.opcion import Opcion
+from helpers.pruebas.remuestreo import Remuestras
 from helpers.pruebas.resultado import Resultado
 from helpers.pruebas.texto import abreviar
 
@@ -39,6 +40,10 @@ class Prueba:
         with capturar_figuras() as figuras:
             resultado = llamar(funcion, args, kwargs)
         return Dibujo(figuras, resultado.llamada)
+
+    def remuestrear(self, funcion: Callable[..., Any], y_true: Any) -> Remuestras:
+        """Llama muchas veces a la función y entrega las remuestras que sortee."""
+        return Remuestras(funcion, y_true)
 
     def opcion(self, respuesta: Any, opciones: Iterable[str]) -> Opcion:
         """Exige que la respuesta sea una de las opciones, sin decir aún si es la correcta."""
