@@ -97,13 +97,27 @@ def export(
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option(help="The file to write. Default: the screen, or grades.xlsx for xlsx."),
+        typer.Option(
+            help="The file to write (default: the screen, or grades.xlsx); with --moodle, a folder."
+        ),
     ] = None,
+    moodle: Annotated[
+        Path | None,
+        typer.Option(metavar="WORKSHEET", help="Fill in this Moodle grading worksheet."),
+    ] = None,
+    provisional: Annotated[
+        bool, typer.Option("--provisional", help="With --moodle, also send marks under review.")
+    ] = False,
 ) -> None:
-    """Export the marks."""
+    """Export the marks, as a table or ready to upload to Moodle."""
     from course import commands
 
-    commands.export(unit, format, output)
+    if moodle is None and not provisional:
+        commands.export(unit, format, output)
+    elif moodle and unit and output and not format:
+        commands.export_moodle(unit, moodle, output, provisional)
+    else:
+        raise CourseError("For Moodle, run `course export UNIT --moodle WORKSHEET --output DIR`.")
 
 
 def main() -> None:

@@ -1,8 +1,12 @@
 """What each `course` command does, and what it tells the teacher."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+
+from nbgrader.api import Gradebook
 
 from course import console
 from course.demo import PARTLY_WRONG, demo_course, submit_samples
@@ -12,11 +16,10 @@ from course.files import write_file
 from course.folder import CourseFolder
 from course.grade import Options, Summary, UnitGrader
 from course.gradebook import open_gradebook
-from course.gradebook.lateness import apply_late_penalties
-from course.gradebook.rows import Row, read_rows
+from course.gradebook.rows import Row, student_names
 from course.gradebook.scoring import enrol
 from course.intake import import_submissions, read_sender
-from course.pages.publishing import page_path, publish_feedback
+from course.pages.publishing import page_path, refresh, report_path
 from course.release import release_units
 from course.scaffold import create_course
 from course.unit import Unit
@@ -55,13 +58,14 @@ def grade(prefix: str, submissions: Path | None, options: Options) -> None:
             for warning in import_submissions(submissions, course.submitted, unit).warnings:
                 console.warn(warning)
             options = replace(options, private=(submissions.resolve(),))
-        summary, rows = _grade_unit(course, unit, options)
+        summary = _grade_unit(course, unit, options)
     for warning in summary.warnings:
         console.warn(warning)
-    console.show_marks(rows)
+    console.show_marks(summary.rows)
     console.say(f"{unit.name}: {summary.graded} graded now, {summary.unchanged} unchanged.")
     console.say(f"Feedback: {course.feedback}")
-    console.show_attention(rows)
+    console.say(f"Class report: {report_path(course, unit.name)}")
+    console.show_attention(summary.rows)
 
 
 def demo(folder: Path) -> None:
@@ -72,8 +76,8 @@ def demo(folder: Path) -> None:
         for name in course.unit_names():
             unit = course.unit(name)
             submit_samples(course, unit)
-            summary, unit_rows = _grade_unit(course, unit, Options(force=True))
-            rows += unit_rows
+            summary = _grade_unit(course, unit, Options(force=True))
+            rows += summary.rows
             warnings.update(summary.warnings)
     for warning in warnings:
         console.warn(warning)
@@ -81,6 +85,7 @@ def demo(folder: Path) -> None:
     first = course.unit_names()[0]
     console.say(f"To mark the written answers, run `jupyter lab` in {course.root}: Nbgrader menu.")
     console.say(f"A student's feedback: {page_path(course, PARTLY_WRONG, first, first)}")
+    console.say(f"The class report: {report_path(course, first)}")
 
 
 def export(prefix: str | None, format: str | None, output: Path | None) -> None:
@@ -93,7 +98,8 @@ def export(prefix: str | None, format: str | None, output: Path | None) -> None:
         raise CourseError(f"{output} is no name for a {format} file. Try --output grades.{format}")
     course = CourseFolder.at(Path.cwd())
     names = [course.unit_name(prefix)] if prefix else course.unit_names()
-    rows = _current_rows(course, [course.unit(name) for name in names])
+    with _marks_of(course) as gradebook:
+        rows = [row for name in names for row in refresh(course, gradebook, course.unit(name))]
     content = writers[format](rows)
     if output is None and format != "xlsx":
         sys.stdout.buffer.write(content)
@@ -103,27 +109,42 @@ def export(prefix: str | None, format: str | None, output: Path | None) -> None:
     console.say(f"Wrote {output}: {console.count_statuses(rows)}.")
 
 
-def _grade_unit(course: CourseFolder, unit: Unit, options: Options) -> tuple[Summary, list[Row]]:
+def export_moodle(prefix: str, worksheet: Path, output: Path, provisional: bool) -> None:
+    from course.export.moodle import export_to_moodle
+    from course.export.worksheet import read_worksheet
+
+    if output.exists() and not output.is_dir():
+        raise CourseError(f"{output} is a file. With --moodle, --output names a folder.")
+    course = CourseFolder.at(Path.cwd())
+    unit, sheet = course.unit(course.unit_name(prefix)), read_worksheet(worksheet)
+    with _marks_of(course) as gradebook:
+        sent = export_to_moodle(course, gradebook, unit, sheet, output, provisional)
+    for message in sent.moved:
+        console.say(message)
+    for reason, people in sent.remarks.items():
+        console.warn(f"{reason}: {', '.join(people)}.")
+    console.say(f"Filled in {sent.filled} of {len(sheet.lines)} rows.")
+    if sent.filled:
+        console.say(f"Upload as the grading worksheet: {sent.worksheet}")
+        console.say(f"Upload as feedback files in a zip: {sent.feedback}")
+
+
+def _grade_unit(course: CourseFolder, unit: Unit, options: Options) -> Summary:
     folders = course.submissions(unit.name)
     with open_gradebook(course) as gradebook, console.progress_bar(unit.name) as advance:
         for student, folder in folders.items():
             sender = read_sender(folder)
             enrol(gradebook, student, sender.name if sender else None)
-        summary = UnitGrader(course, gradebook, unit, options).grade(folders, advance)
-        return summary, read_rows(course, gradebook, unit)
+        return UnitGrader(course, gradebook, unit, options).grade(folders, advance)
 
 
-def _current_rows(course: CourseFolder, units: list[Unit]) -> list[Row]:
-    """Marks given in formgrader since the last run reach the feedback pages here too."""
+@contextmanager
+def _marks_of(course: CourseFolder) -> Iterator[Gradebook]:
     nothing = CourseError("There are no marks to export yet. Run `course grade UNIT` first.")
     database = course.layout.db_url.removeprefix("sqlite:///")
     if database != course.layout.db_url and not Path(database).exists():
         raise nothing
     with course.locked(), open_gradebook(course) as gradebook:
-        for unit in units:
-            apply_late_penalties(gradebook, unit.name, course.config)
-            publish_feedback(course, gradebook, unit)
-        rows = [row for unit in units for row in read_rows(course, gradebook, unit)]
-    if not rows:
-        raise nothing
-    return rows
+        if not student_names(gradebook):
+            raise nothing
+        yield gradebook

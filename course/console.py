@@ -54,7 +54,8 @@ def show_attention(rows: list[Row]) -> None:
     """Written answers are everyone's case, so they take one row and bury no other."""
     table = _table("Needs your attention", "Status", "Why")
     for row in sorted(rows, key=lambda row: row.status != "unreadable"):
-        if row.status != "graded" and (reasons := row.reasons):
+        reasons = row.reasons
+        if row.needs_checking or row.status in ("unreadable", "missing"):
             table.add_row(_printable(row.student), row.status, "\n".join(map(_printable, reasons)))
     if waiting := sum(AWAITS_MARKING in row.notes for row in rows):
         table.add_row(f"{waiting} of {len(rows)} students", "needs_review", AWAITS_MARKING)
@@ -62,7 +63,9 @@ def show_attention(rows: list[Row]) -> None:
         _out.print(table)
     else:
         say("Nobody needs your attention.")
-    if repaired := sum(row.status == "graded" and bool(row.notes) for row in rows):
+    if repaired := sum(
+        bool(r.reasons) and r.score is not None and not r.needs_checking for r in rows
+    ):
         say(f"Safely repaired: {repaired}. The class report and `course export` say how.")
 
 

@@ -25,6 +25,7 @@ class CourseFolder:
         self.submitted = self.root / self.layout.submitted_directory
         self.autograded = self.root / self.layout.autograded_directory
         self.feedback = self.root / self.layout.feedback_directory
+        self.reports = self.root / "reports"
         self.handouts = self.root / "handouts"
 
     @classmethod

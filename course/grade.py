@@ -14,14 +14,15 @@ from course import fingerprint
 from course.errors import Unreadable
 from course.files import write_files
 from course.folder import CourseFolder
-from course.gradebook.lateness import apply_late_penalties
 from course.gradebook.records import Inputs, Record, read_records
+from course.gradebook.rows import Row
 from course.gradebook.scoring import GradedNotebook, GradedWork, enter_marks, enter_unreadable
 from course.gradebook.structure import sync_unit
 from course.intake import find_work
+from course.intake.records import TIMESTAMP
 from course.notes import Note
 from course.pages.formgrader import for_formgrader
-from course.pages.publishing import TIMESTAMP, page_path, publish_feedback
+from course.pages.publishing import page_path, refresh
 from course.rebuild import rebuild
 from course.run import Job, Outcome, Runner, libraries_to_preload
 from course.unit import Unit
@@ -41,6 +42,7 @@ class Summary:
     graded: int = 0
     unchanged: int = 0
     warnings: list[str] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
 
 
 @dataclass
@@ -88,8 +90,7 @@ class UnitGrader:
         for student, cause in self.unreadable.items():
             self._enter_unreadable(student, cause)
         on_progress(len(due), len(due))
-        apply_late_penalties(self.gradebook, self.unit.name, self.course.config)
-        publish_feedback(self.course, self.gradebook, self.unit)
+        summary.rows = refresh(self.course, self.gradebook, self.unit)
         return summary
 
     def _due(self, folders: Mapping[str, Path]) -> dict[str, Path]:

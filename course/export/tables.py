@@ -4,18 +4,26 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, fields
 
 from course.gradebook.rows import Row
 
+_COLUMNS = [
+    *["student", "name", "unit", "status"],
+    *["auto_score", "auto_max", "score", "max_score", "notes"],
+]
+
 
 def as_json(rows: list[Row]) -> bytes:
-    return (json.dumps([asdict(row) for row in rows], ensure_ascii=False, indent=2) + "\n").encode()
+    return (json.dumps(list(map(_fields, rows)), ensure_ascii=False, indent=2) + "\n").encode()
 
 
 def as_csv(rows: list[Row]) -> bytes:
-    records = [(asdict(row) | {"notes": " ".join(row.notes)}).values() for row in rows]
-    return write_csv([field.name for field in fields(Row)], records)
+    records = [(_fields(row) | {"notes": " ".join(row.notes)}).values() for row in rows]
+    return write_csv(_COLUMNS, records)
+
+
+def _fields(row: Row) -> dict[str, object]:
+    return {column: getattr(row, column) for column in _COLUMNS}
 
 
 def write_csv(header: Sequence[str], records: Iterable[Iterable[object]]) -> bytes:

@@ -36,6 +36,7 @@ class Record:
     unreadable: str | None = None
     # For each scored cell, by "notebook/grade_id", a digest of the work that it scores.
     answers: dict[str, str] = field(default_factory=dict)
+    diagnoses: list[str] = field(default_factory=list)
 
 
 def create_table(gradebook: Gradebook) -> None:
@@ -52,8 +53,14 @@ def read_records(gradebook: Gradebook, unit: str) -> dict[str, Record]:
             [Note(**note) for note in row.record["notes"]],
             row.record["unreadable"],
             row.record["answers"],
+            row.record["diagnoses"],
         )
     return records
+
+
+def move_record(gradebook: Gradebook, unit: str, old: str, new: str) -> None:
+    gradebook.db.execute(delete(_TABLE).filter_by(unit=unit, student=new))
+    gradebook.db.execute(_TABLE.update().filter_by(unit=unit, student=old).values(student=new))
 
 
 def write_record(gradebook: Gradebook, unit: str, student: str, record: Record) -> None:

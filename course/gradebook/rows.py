@@ -16,6 +16,7 @@ from course.unit import Unit
 Status = Literal["graded", "needs_review", "unreadable", "missing"]
 
 AWAITS_MARKING = "Written answers await your marks in formgrader."
+NOTHING_SENT = "Nothing was handed in."
 NOT_GRADED = "This submission has not been graded as it now is. Run `course grade`."
 UNIT_CHANGED = "The unit has changed since this was graded. Run `course grade`."
 MARK_IN_DOUBT = "The work or its points changed after you marked it. Check in formgrader: {}."
@@ -32,12 +33,14 @@ class Row:
     score: float | None
     max_score: float
     notes: list[str] = field(default_factory=list)
+    # Under review for more than its written answers.
+    needs_checking: bool = False
 
     @property
     def reasons(self) -> list[str]:
         """What sets this student apart from the rest, who also await their written marks."""
         if self.status == "missing":
-            return ["Nothing was handed in."]
+            return [NOTHING_SENT]
         return [note for note in self.notes if note != AWAITS_MARKING]
 
 
@@ -80,7 +83,7 @@ def _fill(
     tests: set[tuple[str, str | None]],
     version: str,
 ) -> Row:
-    ungraded = replace(row, status="needs_review", notes=[NOT_GRADED])
+    ungraded = replace(row, status="needs_review", notes=[NOT_GRADED], needs_checking=True)
     if record and folder and record.inputs.submission != fingerprint.of_submission(folder):
         return ungraded
     if record and record.unreadable:
@@ -98,6 +101,7 @@ def _fill(
         notes.append(AWAITS_MARKING)
     if in_doubt := [id for (_, id), mark in pending.items() if mark.manual is not None]:
         notes.append(MARK_IN_DOUBT.format(", ".join(in_doubt)))
+    doubted = bool(pending and record and any(note.needs_review for note in record.notes))
     outdated = record is not None and record.inputs.unit != version
     return replace(
         row,
@@ -105,6 +109,9 @@ def _fill(
         auto_score=_total([points or 0.0 for points in automatic]),
         score=_total([notebook.score for notebook in marks.values()]),
         notes=notes + [UNIT_CHANGED] * outdated,
+        needs_checking=outdated
+        or bool(in_doubt or tests & pending.keys())
+        or (doubted and not tests),
     )
 
 

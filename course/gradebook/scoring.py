@@ -12,6 +12,7 @@ from course.gradebook.records import Inputs, Record, write_record
 from course.gradebook.structure import add_missing_rows, is_teachers_own
 from course.master import Master
 from course.notes import Note
+from helpers.diagnosticos import citado_en
 
 NO_RESPONSE = "No response."  # nbgrader's own wording.
 
@@ -56,7 +57,10 @@ def enter_marks(
         seen = before and before.answers == answers and set(doubts) <= set(before.notes)
         carrier.needs_manual_grade |= doubt_is_open or not seen
     write_record(
-        gradebook, assignment.name, work.student, Record(work.inputs, work.notes, None, answers)
+        gradebook,
+        assignment.name,
+        work.student,
+        Record(work.inputs, work.notes, None, answers, _diagnoses(work)),
     )
 
 
@@ -88,6 +92,12 @@ def enrol(gradebook: api.Gradebook, student_id: str, name: str | None = None) ->
         # Formgrader writes names into its pages unescaped.
         student.first_name = name.translate(str.maketrans('<>"', "‹›”"))
     return student
+
+
+def _diagnoses(work: GradedWork) -> list[str]:
+    tests = [c for graded in work.notebooks for c in graded.notebook.cells if cells.is_test(c)]
+    found = (citado_en(output.get("evalue", "")) for test in tests for output in test.outputs)
+    return sorted({diagnosis.nombre for diagnosis in found if diagnosis})
 
 
 def _find_submission(

@@ -29,6 +29,7 @@ class Shown:
 
 @dataclass(frozen=True)
 class Scored:
+    name: str
     title: str
     points: float
     mark: CellMark
@@ -84,7 +85,7 @@ def read_exercises(notebook: NotebookNode, marks: NotebookMarks) -> tuple[str, l
 def _items(
     cell: NotebookNode, marks: NotebookMarks, functions: set[str], hidden: list[str]
 ) -> list[Shown | Scored]:
-    name, own = cells.grade_id(cell), cells.origin(cell) == "student"
+    name, own = cells.grade_id(cell) or "", cells.origin(cell) == "student"
     items: list[Shown | Scored] = []
     if own and cell.source.strip():
         items.append(Shown("code" if cell.cell_type == "code" else "html", cell.source))
@@ -92,21 +93,23 @@ def _items(
         outputs = [o for o in cell.get("outputs", []) if own or o.output_type != "error"]
         items += filter(None, (_output(output, hidden) for output in outputs))
     if name in marks.grades and cells.is_test(cell):
-        items.append(_test(cell, marks.grades[name], hidden))
+        items.append(_test(name, cell, marks.grades[name], hidden))
     elif name in marks.grades:
         mark = marks.grades[name]
-        items.append(Scored("Corrección a mano", cells.points(cell), mark, True, mark.auto is None))
+        items.append(
+            Scored(name, "Corrección a mano", cells.points(cell), mark, True, mark.auto is None)
+        )
     if name in marks.comments:
         items.append(Shown("comment", marks.comments[name]))
     return items
 
 
-def _test(cell: NotebookNode, mark: CellMark, hidden: list[str]) -> Scored:
+def _test(name: str, cell: NotebookNode, mark: CellMark, hidden: list[str]) -> Scored:
     label = re.search(r'comprobar\(\s*"([^"]+)"(?:,\s*"([^"]+)")?', cell.source)
-    title = ": ".join(filter(None, label.groups())) if label else str(cells.grade_id(cell))
+    title = ": ".join(filter(None, label.groups())) if label else name
     error = next((output for output in cell.outputs if output.output_type == "error"), None)
     if error is None:
-        return Scored(title, cells.points(cell), mark, False)
+        return Scored(name, title, cells.points(cell), mark, False)
     diagnosis = citado_en(error.evalue)
     if error.ename in _CHECK_ERRORS:
         message = _VERDICT.sub("", error.evalue.removesuffix(str(diagnosis or "")))
@@ -114,7 +117,7 @@ def _test(cell: NotebookNode, mark: CellMark, hidden: list[str]) -> Scored:
         message = _error_line(error)
     attempted = error.ename not in ("SinResolver", "NotImplementedError")
     return Scored(
-        title, cells.points(cell), mark, False, attempted, _redact(message, hidden), diagnosis
+        name, title, cells.points(cell), mark, False, attempted, _redact(message, hidden), diagnosis
     )
 
 

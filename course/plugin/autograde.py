@@ -12,7 +12,7 @@ from course.errors import CourseError
 from course.folder import CourseFolder
 from course.grade import Options, UnitGrader
 from course.gradebook import open_gradebook
-from course.gradebook.rows import read_rows, student_names
+from course.gradebook.rows import student_names
 
 
 class Grader(NotebookExporter):
@@ -51,7 +51,7 @@ class Grader(NotebookExporter):
         for warning in summary.warnings:
             log.warning("%s", warning)
         log.info("%s: %d graded, %d unchanged", name, summary.graded, summary.unchanged)
-        rows = [row for row in read_rows(course, gradebook, unit) if row.student in folders]
+        rows = [row for row in summary.rows if row.student in folders]
         for row in rows:
             for note in row.notes:
                 log.warning("%s: %s", row.student, note)

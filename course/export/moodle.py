@@ -1,0 +1,134 @@
+"""Sends a unit's marks back to Moodle: the teacher's worksheet filled in, and the feedback ZIP."""
+
+import io
+import re
+import zipfile
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nbgrader import api
+
+from course.errors import CourseError
+from course.export.matching import Candidate, Match, match_lines
+from course.export.worksheet import Line, Worksheet
+from course.files import write_files
+from course.folder import CourseFolder
+from course.gradebook.people import settle_identities
+from course.gradebook.rows import Row, student_names
+from course.intake import read_sender
+from course.intake.identity import safe_name
+from course.pages.publishing import page_path, refresh
+from course.unit import Unit
+
+_OUR_COMMENT = re.compile(
+    r"\s*Nota(?: provisional)?: [\d.]+ de [\d.]+\. La corrección va adjunta\."
+)
+
+
+@dataclass
+class Sent:
+    worksheet: Path
+    feedback: Path
+    filled: int = 0
+    moved: list[str] = field(default_factory=list)
+    # Who the teacher should know about, by reason.
+    remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+
+def export_to_moodle(
+    course: CourseFolder,
+    gradebook: api.Gradebook,
+    unit: Unit,
+    worksheet: Worksheet,
+    output: Path,
+    provisional: bool,
+) -> Sent:
+    sent = Sent(output / f"{unit.name}-worksheet.csv", output / f"{unit.name}-feedback.zip")
+    matches = match_lines(worksheet.lines, _candidates(course, gradebook, unit))
+    if not matches:
+        raise CourseError(
+            f"No row of this worksheet belongs to a graded submission of {unit.name}. "
+            "Use the worksheet of the Moodle assignment that the download came from."
+        )
+    emails = {m.candidate.student: m.line["email"] for m in matches if not m.as_team}
+    emails = {student: email for student, email in emails.items() if "@" in email}
+    sent.moved = settle_identities(course, gradebook, unit.name, emails)
+    candidates = _candidates(course, gradebook, unit)
+    by_line = {match.line.number: match for match in match_lines(worksheet.lines, candidates)}
+    rows = {row.student: row for row in refresh(course, gradebook, unit)}
+
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for line in worksheet.lines:
+            match = by_line.get(line.number)
+            row = rows[match.candidate.student] if match else None
+            if reason := _why_withheld(line, row, provisional):
+                sent.remarks[reason].append(line.label)
+            elif match and row:
+                _fill(line, row, sent)
+                _attach(archive, course, unit, match)
+    matched = {match.candidate for match in by_line.values()}
+    for candidate in (c for c in candidates if c not in matched):
+        sent.remarks["Not sent, as no row of the worksheet is surely theirs"].append(
+            candidate.student
+        )
+    files = {sent.worksheet.name: worksheet.encode(), sent.feedback.name: buffer.getvalue()}
+    write_files(output, files)
+    return sent
+
+
+def _candidates(course: CourseFolder, gradebook: api.Gradebook, unit: Unit) -> list[Candidate]:
+    names = student_names(gradebook)
+    emails = dict(gradebook.db.query(api.Student.id, api.Student.email).tuples().all())
+    candidates = []
+    for student, folder in course.submissions(unit.name).items():
+        if student not in names:
+            raise CourseError(f"{student} is not graded yet. Run `course grade {unit.name}` first.")
+        sender = read_sender(folder)
+        name = sender.name if sender else names[student]
+        candidates.append(Candidate(student, name, emails[student] or "", sender))
+    return candidates
+
+
+def _why_withheld(line: Line, row: Row | None, provisional: bool) -> str | None:
+    if row is None:
+        return "Left blank, as no submission matches their row"
+    if row.status == "unreadable":
+        return "Left blank, as their work is unreadable"
+    if row.score is None:
+        return "Left blank until you run `course grade` again"
+    if row.status == "needs_review" and not provisional:
+        return "Left blank until you review them (--provisional sends them now)"
+    if line["changeable"].casefold() == "no":
+        return "Left as it was, as Moodle has locked their grade"
+    return None
+
+
+def _fill(line: Line, row: Row, sent: Sent) -> None:
+    score = row.score or 0.0
+    if score > row.max_score:
+        sent.remarks["Capped at the maximum, as Moodle skips a higher grade"].append(line.label)
+    share = min(max(score / row.max_score, 0), 1) if row.max_score else 0
+    line["grade"] = f"{share * line.maximum:.2f}"
+    kind = "Nota provisional" if row.status == "needs_review" else "Nota"
+    ours = f"{kind}: {round(score, 2):g} de {row.max_score:g}. La corrección va adjunta."
+    line["comment"] = f"{_OUR_COMMENT.sub('', line['comment'])} {ours}".strip()
+    sent.filled += 1
+
+
+def _attach(archive: zipfile.ZipFile, course: CourseFolder, unit: Unit, match: Match) -> None:
+    line, sender = match.line, match.candidate.sender
+    if sender and match.candidate.is_from_moodle:
+        name, number = sender.name, sender.participant
+    else:
+        name, number = line["name"] or line["identifier"], line.participant
+    # Moodle takes the second field for the id, and skips entries that start with . or ~.
+    name = safe_name(name).replace("_", " ").lstrip(".~ ")
+    for master in unit.masters:
+        entry = f"{name}_{number}_assignsubmission_file/correccion-{master.name}.html"
+        page = page_path(course, match.candidate.student, unit.name, master.name)
+        if not page.is_file():
+            raise CourseError(f"{page} is missing. Run `course grade {unit.name}` to write it.")
+        if entry not in archive.NameToInfo:  # A team shares one entry.
+            archive.write(page, entry)

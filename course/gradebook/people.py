@@ -1,0 +1,69 @@
+"""Settles who is who across units by email address, which a Moodle download does not carry."""
+
+import itertools
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+
+from nbgrader import api
+
+from course.folder import CourseFolder
+from course.gradebook.records import move_record
+
+
+def settle_identities(
+    course: CourseFolder, gradebook: api.Gradebook, unit: str, emails: Mapping[str, str]
+) -> list[str]:
+    """`emails` says whose each student id's work in this unit is. Returns what was changed."""
+    students = {student.id: student for student in gradebook.db.query(api.Student)}
+    owners = {student.email.casefold(): student for student in students.values() if student.email}
+    moves = []
+    for id, email in emails.items():
+        holder = students[id]
+        owner = owners.get(email.casefold())
+        if owner is None:
+            owner = _namesake(gradebook, holder, students) if holder.email else holder
+            owner.email, owners[email.casefold()] = email, owner
+        if owner is not holder:
+            moves.append((holder, owner))
+    gradebook.db.commit()
+
+    messages = []
+    # A place must be vacated before it is taken.
+    for holder, owner in sorted(moves, key=lambda move: move[1].id in emails):
+        if (course.submitted / owner.id / unit).exists():
+            messages.append(f"{holder.id} is {owner.id} by email, but both have work for {unit}.")
+        else:
+            messages.append(f"By email, {holder.id}'s work for {unit} is {owner.id}'s: moved.")
+            _move(course, gradebook, unit, holder, owner)
+    return messages
+
+
+def _namesake(
+    gradebook: api.Gradebook, of: api.Student, students: dict[str, api.Student]
+) -> api.Student:
+    taken = {id.casefold() for id in students}
+    id = next(id for n in itertools.count(2) if (id := f"{of.id} ({n})").casefold() not in taken)
+    students[id] = api.Student(id=id, first_name=of.first_name, last_name=of.last_name)
+    gradebook.db.add(students[id])
+    return students[id]
+
+
+def _move(
+    course: CourseFolder, gradebook: api.Gradebook, unit: str, old: api.Student, new: api.Student
+) -> None:
+    for submission in [s for s in old.submissions if s.name == unit]:
+        submission.student = new
+    move_record(gradebook, unit, old.id, new.id)
+    gradebook.db.flush()
+    roots = [course.submitted, course.autograded, course.feedback]
+    for root in roots:
+        if (root / old.id / unit).is_dir():
+            shutil.rmtree(root / new.id / unit, ignore_errors=True)
+            (root / new.id).mkdir(exist_ok=True)
+            (root / old.id / unit).rename(root / new.id / unit)
+        with suppress(OSError):
+            (root / old.id).rmdir()
+    if not (old.submissions or old.email or (course.submitted / old.id).exists()):
+        gradebook.db.delete(old)
+    gradebook.db.commit()

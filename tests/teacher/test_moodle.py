@@ -1,0 +1,192 @@
+"""From Moodle's download and worksheet to the two files that go back."""
+
+import csv
+import io
+import shutil
+import zipfile
+
+import nbformat
+import pytest
+
+from tests.teacher.kit import CODE_ONLY, RIGHT, UNIT, Course, snapshot
+
+HEADERS = {
+    "es": "Identificador,Nombre completo,Dirección de correo,Estado,Calificación,"
+    "Calificación máxima,La calificación puede ser cambiada,Última modificación (calificación),"
+    "Comentarios de retroalimentación",
+    "en": "Identifier,Full name,Email address,Status,Grade,Maximum grade,Grade can be changed,"
+    "Last modified (grade),Feedback comments",
+    "ca": "Identificador,Nom complet,Adreça electrònica,Estat,Qualificació,Qualificació màxima,"
+    "La qualificació es pot canviar,Darrera modificació (qualificació),Comentaris de retroacció",
+}
+FOUR = {"double": CODE_ONLY["double"]}
+CLASS = [
+    (11, "Muestra Íñiga", "a", CODE_ONLY),
+    (12, "Muestra Gemela", "b", CODE_ONLY),
+    (13, "Muestra Gemela", "c", FOUR),
+    (14, "Muestra Pendiente", "d", RIGHT),
+    (15, "Muestra Rota", "e", b"<html></html>"),
+    (16, "Muestra Ausente", "f", None),
+]
+GRADES = ["80.00", "80.00", "40.00", "", "", ""]
+
+pytestmark = pytest.mark.xdist_group("moodle")
+
+
+def download(course, people, unit=UNIT):
+    path = course.root.parent / f"{unit}.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        for number, name, _, work in people:
+            if isinstance(work, dict):
+                work = nbformat.writes(course.notebook(work, unit))
+            if work is not None:
+                archive.writestr(f"{name}_{number}_assignsubmission_file/{unit}.ipynb", work)
+    return path
+
+
+def table(people, language="es"):
+    return [HEADERS[language].split(",")] + [
+        [
+            f"Participante{n}",
+            name,
+            f"{user}@example.org",
+            "Enviado; sí",
+            "",
+            "100,00",
+            "Sí",
+            "-",
+            "",
+        ]
+        for n, name, user, _ in people
+    ]
+
+
+def saved(rows, delimiter=",", encoding="utf-8-sig"):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def send(course, content, *options, unit=UNIT):
+    (course.root / "hoja.csv").write_bytes(content)
+    shutil.rmtree(course.root / "out", ignore_errors=True)
+    result = course.run("export", unit, "--moodle", "hoja.csv", "--output", "out", *options)
+    if result.code == 0:
+        text = (course.root / "out" / f"{unit}-worksheet.csv").read_text("utf-8")
+        result.table = list(csv.reader(io.StringIO(text)))
+        result.grades = [row[4] for row in result.table[1:]]
+    return result
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    course = Course(tmp_path_factory.mktemp("moodle") / "curso")
+    course.ok("grade", UNIT, download(course, CLASS))
+    return course
+
+
+def test_the_round_trip(graded):
+    original = table(CLASS)
+    original[1][8] = "Un comentario anterior."
+    result = send(graded, saved(original))
+
+    assert result.grades == GRADES
+    assert result.table[1][8] == "Un comentario anterior. Nota: 8 de 10. La corrección va adjunta."
+    assert [row[:4] + row[5:8] for row in result.table] == [row[:4] + row[5:8] for row in original]
+    assert result.table[4:] == original[4:]
+    assert all(name in result.err for name in ["Pendiente", "Rota", "Ausente"])
+    with zipfile.ZipFile(graded.root / "out" / f"{UNIT}-feedback.zip") as archive:
+        assert archive.namelist() == [
+            f"{name}_{number}_assignsubmission_file/correccion-{UNIT}.html"
+            for number, name, *_ in CLASS[:3]
+        ]
+        assert '"mark">4 ' in archive.read(archive.namelist()[2]).decode()
+    assert send(graded, saved(result.table)).table == result.table
+
+
+@pytest.mark.parametrize("language", HEADERS)
+@pytest.mark.parametrize(
+    ("delimiter", "encoding"), [(",", "utf-8"), (";", "cp1252"), ("\t", "utf-16")]
+)
+def test_worksheets_as_people_save_them(graded, language, delimiter, encoding):
+    rows = table(CLASS, language)
+    rows[6][4] = "7,5"
+    result = send(graded, saved([["Notas"], [], *rows, [""] * 9], delimiter, encoding))
+    assert result.grades == [*GRADES[:5], "7.5"]
+    assert result.table[0] == rows[0]
+    assert result.table[1][1] == "Muestra Íñiga"
+
+
+def test_pending_work_goes_only_on_request(graded):
+    result = send(graded, saved(table(CLASS)), "--provisional")
+    assert result.grades == [*GRADES[:3], "80.00", "", ""]
+    assert "provisional" in result.table[4][8]
+
+
+def test_a_row_is_not_filled_on_its_number_alone(graded):
+    rows = table(CLASS)
+    rows[1][1] = "Otra Persona"
+    rows[2][6] = "No"
+    result = send(graded, saved(rows))
+    assert result.grades == ["", "", *GRADES[2:]]
+    assert "is surely theirs: Muestra Íñiga" in result.err
+    assert "locked" in result.err
+
+
+@pytest.mark.parametrize(
+    ("content", "says"),
+    [
+        (b"", "not a Moodle grading worksheet"),
+        (b"PK\x03\x04\x00\x81\xff", "not a Moodle grading worksheet"),
+        (saved(table([(900, "Muestra Íñiga", "a", None)])), "No row of this worksheet"),
+        (saved(table(CLASS + CLASS[:1])), "repeats"),
+        (saved(table(CLASS)).replace(b"100,00", b"Apto"), "'Apto' as its maximum"),
+        (saved(table(CLASS)).replace(b'"100,00"', b"100,00") + b"P7,,,,,1,,,,x", "more cells"),
+        (saved(row[:5] for row in table(CLASS)), "no Maximum grade column"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_wrong_worksheet_is_refused(graded, content, says):
+    result = send(graded, content)
+    assert result.code == 1
+    assert says in result.err
+    assert snapshot(graded.root / "out") == {}
+
+
+def test_a_newer_download_regrades_only_what_changed(graded):
+    newer = [*CLASS[:3], (14, "Muestra Pendiente", "d", RIGHT | {"why": "Otra."}), *CLASS[4:]]
+    assert "1 graded now, 4 unchanged" in graded.ok("grade", UNIT, download(graded, newer)).out
+
+
+def test_the_worksheet_settles_who_is_who_across_units(course):
+    (course.root / "source" / "otra").mkdir()
+    shutil.copy(course.master, course.root / "source" / "otra" / "otra.ipynb")
+    second = [
+        (21, "Muestra Íñiga", "z", FOUR),  # Another person, although the name is the same.
+        (22, "Muestra Gemela", "c", RIGHT),
+        (23, "Muestra Gemela", "b", {}),
+    ]
+    course.ok("grade", UNIT, download(course, CLASS[:3]))
+    send(course, saved(table(CLASS)))
+    course.ok("grade", "otra", download(course, second, "otra"))
+    course.mark("Muestra Gemela (22)", "why", 2, unit="otra")
+
+    assert send(course, saved(table(second)), unit="otra").grades == ["40.00", "100.00", "0.00"]
+
+    assert "0 graded now" in course.ok("grade", "otra", course.root.parent / "otra.zip").out
+    first, later = course.rows(UNIT), course.rows("otra")
+    assert {student: (first[student].score, later[student].score) for student in first} == {
+        "Muestra Gemela (12)": (8, 0),
+        "Muestra Gemela (13)": (4, 10),
+        "Muestra Íñiga": (8, None),
+        "Muestra Íñiga (2)": (None, 4),
+    }
+
+
+def test_work_from_a_plain_folder_is_matched_by_account_or_by_a_name_of_its_own(course):
+    for student in ["muestra iniga", "c", "Muestra Gemela"]:
+        course.submit(student, FOUR)
+    course.ok("grade", UNIT)
+    result = send(course, saved(table(CLASS)))
+    assert result.grades == ["40.00", "", "40.00", "", "", ""]
+    assert "is surely theirs: Muestra Gemela" in result.err
