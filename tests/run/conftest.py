@@ -1,0 +1,27 @@
+import pytest
+
+from course.run import Runner
+from tests.run.notebooks import job
+
+
+@pytest.fixture(scope="package")
+def private(tmp_path_factory):
+    return tmp_path_factory.mktemp("course")
+
+
+@pytest.fixture(scope="package")
+def runner(private):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SAMPLE_TOKEN", "a-sample-secret")
+        with Runner(2, private=[private], preload=["pandas", "sklearn.metrics"]) as started:
+            patch.undo()
+            yield started
+
+
+@pytest.fixture
+def run(runner):
+    def run(*cells, **options):
+        (outcome,) = runner.run([job(*cells, **options)])
+        return outcome
+
+    return run
