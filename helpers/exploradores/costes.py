@@ -47,11 +47,11 @@ class VistaCostes:
         self._costes.set(xlim=(0, 1), xlabel="Umbral", ylabel="Coste esperado por caso")
         self._costes.grid(alpha=0.3)
         self._curvas = [
-            self._costes.plot([], [], "--", color=colores.AZUL, label="Por falsos positivos")[0],
-            self._costes.plot([], [], "-.", color=colores.ROJO, label="Por falsos negativos")[0],
-            self._costes.plot([], [], color=colores.TINTA, linewidth=2, label="Total")[0],
+            self._costes.plot([], [], "--", color=colores.AZUL, label="Coste de los FP")[0],
+            self._costes.plot([], [], "-.", color=colores.ROJO, label="Coste de los FN")[0],
+            self._costes.plot([], [], color=colores.TINTA, linewidth=2, label="Coste total")[0],
         ]
-        self.figura.legend(handles=self._curvas, loc="lower center", ncols=3, frameon=False)
+        self.figura.legend(loc="lower center", ncols=5, frameon=False, columnspacing=1.2)
         self._rayas = [
             axes.axvline(0, color=colores.VERDE, linewidth=2, clip_on=False)
             for axes in (self._scores, self._costes)
@@ -72,7 +72,8 @@ class VistaCostes:
         # Un extremo puede costar cien veces más que el otro, y aplastaría el valle.
         self._costes.set_ylim(0, 1.15 * min(total.max(), max(2 * pesos.min(), habitual)) or 1)
         self._scores.set_title(
-            f"Umbral más barato: {umbral:.2f}. Cuesta {coste:.3g} por caso; con 0.5, {habitual:.3g}"
+            f"Umbral más barato: {umbral:.2f}. Coste por caso: {coste:.3g} "
+            f"({habitual:.3g} con el umbral en 0.5)"
         )
 
 
@@ -83,8 +84,6 @@ def _dibujar_scores(axes: Axes, enfermo: NDArray, scores: NDArray) -> None:
         (enfermo, "Enfermos", colores.ROJO, "-"),
     ]:
         alturas = np.histogram(scores[clase], tramos, density=True)[0]
-        axes.stairs(alturas, tramos, color=color, fill=True, alpha=0.2)
-        axes.stairs(alturas, tramos, color=color, linestyle=trazo, label=nombre)
+        axes.stairs(alturas, tramos, color=color, fill=True, alpha=0.25, label=nombre)
+        axes.stairs(alturas, tramos, color=color, linestyle=trazo)
     axes.set(xlim=(0, 1), xticks=[], yticks=[], ylabel="Scores de\ncada clase")
-    axes.margins(y=0.35)
-    axes.legend(loc="upper center", ncols=2, frameon=False)

@@ -8,7 +8,7 @@ from numbers import Real
 CENTESIMAS = [paso / 100 for paso in range(101)]
 # Más finas cerca de cero, que es donde viven los cribados.
 _PREVALENCIAS = [0.001, 0.002, 0.005, *CENTESIMAS[1:10], *CENTESIMAS[10:100:5], 0.99]
-_COSTES = [1, 2, 3, 5, 10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000]
+_COSTES = [1, 2, 3, 4, 5, 10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000]
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,8 @@ class VistaPrevalencia:
         FN, FP = enfermos - TP, sanos - TN
         for linea in list(self._personas.lines):
             linea.remove()
+        # Al dibujarse, los ejes encogen para cuadrar la rejilla, y con ellos lo harían los iconos.
+        self._personas.reset_position()
         titulo = f"{_PERSONAS} personas. Positivos: {TP + FP}; de ellos, enfermos: {TP}"
         plot_personas(self._personas, TP=TP, TN=TN, FP=FP, FN=FN, titulo=titulo)
 
