@@ -134,9 +134,9 @@ def _leer_csv(contenido: bytes) -> Datos:
     if not filas:
         raise ErrorDeCarga(f"No contiene ninguna imagen. {_FORMATO}")
     tabla = np.stack(filas)
-    # Las esquinas de una imagen están en blanco: así se nota en qué extremo va la etiqueta.
-    if tabla[:, -1].any() and not tabla[:, 0].any():
-        raise ErrorDeCarga(f"La etiqueta parece estar en la última columna. {_FORMATO}")
+    # El primer píxel siempre está en blanco: tomado por la etiqueta, todas las cifras serían 0.
+    if not tabla[:, 0].any():
+        raise ErrorDeCarga(f"La primera columna solo tiene ceros: ¿es la etiqueta? {_FORMATO}")
     return _validar(tabla[:, 1:], tabla[:, 0])
 
 
@@ -160,8 +160,8 @@ def _leer_fila(linea: str, numero: int) -> NDArray[np.uint8]:
         fila = np.array([_numero(campo) for campo in linea.split()])
     if len(fila) != 1 + _PIXELES:
         raise ErrorDeCarga(
-            f"La línea {numero} tiene {len(fila)} valores. {_FORMATO} "
-            "No puede haber casillas vacías ni comas decimales."
+            f"La línea {numero} tiene {len(fila)} {'valor' if len(fila) == 1 else 'valores'}. "
+            f"{_FORMATO} No puede haber casillas vacías ni comas decimales."
         )
     for que, inicio, fin, maximo in [("La etiqueta", 0, 1, 9), ("Un píxel", 1, None, 255)]:
         malos = np.flatnonzero(_no_validos(fila[inicio:fin], maximo))

@@ -93,7 +93,7 @@ REFUSED = {
     "one_line.csv": ("0," * 30_000, "línea 1 es demasiado larga"),
     "no_labels.csv": (csv(X), "línea 1 tiene 784 valores"),
     "index.csv": (csv(index=True), "línea 1 tiene 786 valores"),
-    "label_last.csv": (csv(np.column_stack([X, Y])), "última columna"),
+    "label_last.csv": (csv(np.column_stack([X, Y])), "primera columna solo tiene ceros"),
     "cut_short.csv": (csv()[:-100], "línea 12 tiene"),
     "gap.csv": (with_cell(3, 9, ""), "línea 4 tiene 784 valores.*vacías"),
     "typo_in_first_row.csv": (with_cell(0, 0, "cinco"), "etiqueta de la línea 1 vale «cinco»"),
