@@ -1,0 +1,46 @@
+"""Examina la gráfica de un entrenamiento, dándole uno inventado."""
+
+import re
+
+import keras
+import numpy as np
+
+from helpers.pruebas.dibujo import Dibujo
+from helpers.pruebas.texto import sin_tildes
+
+_EPOCAS = 30
+# Cómo puede llamarse cada clave en un rótulo.
+_NOMBRES = {"loss": "perdida|loss", "sensibilidad": "sens|recall", "especificidad": "espec|specif"}
+
+
+def historia_inventada() -> keras.callbacks.History:
+    azar = np.random.default_rng(0)
+    historia = keras.callbacks.History()
+    historia.epoch = list(range(_EPOCAS))
+    historia.set_params({"epochs": _EPOCAS})
+    historia.history = {
+        prefijo + clave: azar.uniform(0.05, 0.95, _EPOCAS).tolist()
+        for prefijo in ("", "val_")
+        for clave in _NOMBRES
+    }
+    return historia
+
+
+def debe_nombrar_curvas(dibujo: Dibujo, historia: keras.callbacks.History) -> None:
+    """Solo mira las curvas que estén: las que falten ya restan en otra comprobación."""
+    presentes = [
+        (clave, curva)
+        for clave, valores in historia.history.items()
+        for curva in dibujo.curvas
+        if curva.une(None, valores)
+    ]
+    dibujo.exigir(presentes, "Ninguna curva sale de la historia que recibe tu función.")
+    for clave, curva in presentes:
+        conjunto = r"\bval(?!or)" if clave.startswith("val_") else r"^(?!.*\bval(?!or))."
+        curva.debe_llamarse(f'history["{clave}"]', conjunto)
+        titulos = [curva.axes.get_title(lado) for lado in ("left", "center", "right")]
+        a_la_vista = " ".join([*titulos, curva.axes.get_ylabel(), curva.rotulo])
+        dibujo.exigir(
+            re.search(_NOMBRES[clave.removeprefix("val_")], sin_tildes(a_la_vista)),
+            f'El título de la gráfica donde está history["{clave}"] no nombra esa métrica.',
+        )

@@ -1,0 +1,78 @@
+"""Modelos y pacientes de juguete, para probar una respuesta sin entrenar nada."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+MEDIDAS = 30
+
+
+class ModeloDePega:
+    """Da como score la primera medida de cada paciente, en una columna, como haría Keras."""
+
+    def predict(self, x: Any, *_: Any, **__: Any) -> np.ndarray:
+        return np.asarray(x, dtype="float32")[:, :1]
+
+    def __call__(self, x: Any, **_: Any) -> Any:
+        import keras
+
+        return keras.ops.convert_to_tensor(self.predict(x))
+
+    predict_on_batch = predict
+
+    def __repr__(self) -> str:
+        return "<modelo cuyo score es la primera medida>"
+
+
+def con_scores(*scores: float) -> np.ndarray:
+    """Pacientes a los que `ModeloDePega` dará esos scores."""
+    return np.reshape(scores, (-1, 1))
+
+
+def particion_con(**conjuntos: tuple[Sequence[int], Sequence[float]]) -> dict[str, np.ndarray]:
+    """Una partición, dadas las etiquetas y los scores. Lo que no se dé es una copia del test."""
+    particion = {}
+    for nombre in ("entrenamiento", "validacion", "test"):
+        y, scores = conjuntos.get(nombre, conjuntos["test"])
+        particion |= {f"x_{nombre}": con_scores(*scores), f"y_{nombre}": np.array(y)}
+    return particion
+
+
+def pacientes_inventados(cuantos: int) -> tuple[np.ndarray, np.ndarray]:
+    azar = np.random.default_rng(cuantos)
+    return azar.normal(20, 5, (cuantos, MEDIDAS)), azar.integers(0, 2, cuantos)
+
+
+def red_de_juguete(metrica_propia: bool = False) -> Any:
+    """Una red mínima, con pesos distintos cada vez. Solo va compilada si lleva métrica propia."""
+    import keras
+
+    def metrica_sin_registrar(y_true: Any, y_pred: Any) -> Any:
+        return y_pred
+
+    red = keras.Sequential([keras.Input((MEDIDAS,)), keras.layers.Dense(1, activation="sigmoid")])
+    red.set_weights([np.random.default_rng().normal(size=peso.shape) for peso in red.weights])
+    if metrica_propia:
+        red.compile("sgd", "mse", metrics=[metrica_sin_registrar])
+    return red
+
+
+def misma_red(candidata: Any, red: Any) -> bool:
+    import keras
+
+    return (
+        isinstance(candidata, keras.Model)
+        and len(candidata.weights) == len(red.weights)
+        and all(map(np.array_equal, candidata.get_weights(), red.get_weights()))
+    )
+
+
+@contextlib.contextmanager
+def carpeta_vacia() -> Iterator[Path]:
+    """Ahí no hay archivos antiguos que engañen a la prueba, ni del alumno que ella pueda pisar."""
+    with TemporaryDirectory() as carpeta, contextlib.chdir(carpeta):
+        yield Path(carpeta)

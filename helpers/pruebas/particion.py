@@ -1,0 +1,85 @@
+"""Examina un reparto de los pacientes en entrenamiento, validación y test."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from helpers.cancer import cargar_cancer
+from helpers.pruebas.fallos import exigir
+from helpers.pruebas.filas import identificar
+from helpers.pruebas.numeros import Numeros, coincide, como_numeros
+
+_CONJUNTOS = ("entrenamiento", "validacion", "test")
+# Cada forma de redondear un porcentaje mueve alguna fila.
+_HOLGURA = 2
+
+
+class Particion:
+    def __init__(self, *x: Any) -> None:
+        """Recibe las medidas de entrenamiento, validación y test, en ese orden."""
+        self._x, self._y = cargar_cancer()
+        self._medidas = {
+            conjunto: self._tabla(f"x_{conjunto}", medidas)
+            for conjunto, medidas in zip(_CONJUNTOS, x, strict=True)
+        }
+
+    def debe_repartir(self, *proporciones: float) -> None:
+        tamanos = np.array([len(medidas) for medidas in self._medidas.values()])
+        esperados = np.multiply(proporciones, len(self._x))
+        desviados = abs(tamanos - esperados) > _HOLGURA
+        exigir(
+            not desviados.any(),
+            f"Tus conjuntos tienen {tamanos.tolist()} pacientes, y deberían rondar "
+            f"{esperados.round().astype(int).tolist()}.",
+            # Un corte bien y el otro mal.
+            "proporcion_del_resto"
+            if desviados.sum() == 2 and tamanos.sum() == len(self._x)
+            else None,
+        )
+
+    def debe_ser_disjunta(self) -> None:
+        filas = self._filas()
+        for uno, otro in combinations(_CONJUNTOS, 2):
+            comunes = len(np.intersect1d(filas[uno], filas[otro]))
+            exigir(
+                not comunes,
+                f"Pacientes que están a la vez en `x_{uno}` y en `x_{otro}`: {comunes}.",
+                "fuga_entre_conjuntos",
+            )
+        for conjunto, suyas in filas.items():
+            exigir(len(set(suyas)) == len(suyas), f"En `x_{conjunto}` hay pacientes repetidos.")
+
+    def debe_tener_etiquetas(self, *y: Any) -> None:
+        for (conjunto, filas), etiquetas in zip(self._filas().items(), y, strict=True):
+            malignos = self._y[filas]
+            exigir(
+                not coincide(etiquetas, 1 - malignos),
+                f"En `y_{conjunto}`, los unos son los tumores benignos.",
+                "benigno_como_positivo",
+            )
+            exigir(
+                coincide(etiquetas, malignos),
+                f"`y_{conjunto}` debe tener un 0 o un 1 por cada fila de `x_{conjunto}`, "
+                "el de ese mismo paciente.",
+                "etiquetas_desalineadas" if np.size(etiquetas) == len(filas) else None,
+            )
+
+    def _tabla(self, nombre: str, medidas: Any) -> Numeros:
+        tabla, columnas = como_numeros(medidas), self._x.shape[1]
+        exigir(
+            tabla is not None and tabla.shape[1:] == (columnas,) and len(tabla),
+            f"`{nombre}` debe ser un array con una fila por paciente y sus {columnas} medidas.",
+        )
+        return np.asarray(tabla)
+
+    def _filas(self) -> dict[str, np.ndarray]:
+        tablas = list(self._medidas.values())
+        filas = identificar(np.concatenate(tablas), self._x)
+        exigir(
+            filas is not None,
+            "No reconozco a los pacientes de `load_breast_cancer` en tus conjuntos. "
+            "Si los has escalado, aplica a los tres una misma transformación.",
+        )
+        cortes = np.cumsum([len(tabla) for tabla in tablas])[:-1]
+        return dict(zip(_CONJUNTOS, np.split(np.asarray(filas), cortes), strict=True))
