@@ -7,7 +7,7 @@ from typing import Any
 import keras
 import numpy as np
 
-from helpers.pruebas.compilacion import debe_optimizar
+from helpers.pruebas.compilacion import Compilacion
 from helpers.pruebas.fallos import exigir
 from helpers.pruebas.filas import identificar
 from helpers.pruebas.llamada import llamar
@@ -57,7 +57,7 @@ class Entrenamiento:
                     f"Quita `{type(callback).__name__}`: las épocas y la tasa son fijas.",
                 )
         # Por si lo ha vuelto a compilar de otra manera.
-        debe_optimizar(self._modelo, *_RECETA)
+        Compilacion(self._modelo).debe_optimizar(*_RECETA)
         self._resultado.exigir(
             isinstance(self._resultado.valor, keras.callbacks.History),
             "Debe devolver el objeto `History` que da `fit`.",

@@ -1,6 +1,7 @@
 """Examina la gráfica de un entrenamiento, dándole uno inventado."""
 
 import re
+from collections.abc import Callable
 
 import keras
 import numpy as np
@@ -13,7 +14,38 @@ _EPOCAS = 30
 _NOMBRES = {"loss": "perdida|loss", "sensibilidad": "sens|recall", "especificidad": "espec|specif"}
 
 
-def historia_inventada() -> keras.callbacks.History:
+class Historia:
+    def __init__(self, dibujar: Callable[[keras.callbacks.History], Dibujo]) -> None:
+        self._valores = _inventar().history
+        self._dibujo = dibujar(_inventar())
+
+    def debe_tener_curvas(self) -> None:
+        for clave, valores in self._valores.items():
+            self._dibujo.debe_tener_puntos(f'history["{clave}"]', None, valores)
+
+    def debe_nombrar_curvas(self) -> None:
+        """Solo mira las curvas que estén: las que falten ya restan en otra comprobación."""
+        dibujo = self._dibujo
+        dibujo.debe_rotular_ejes()
+        presentes = [
+            (clave, curva)
+            for clave, valores in self._valores.items()
+            for curva in dibujo.curvas
+            if curva.une(None, valores)
+        ]
+        dibujo.exigir(presentes, "Ninguna curva sale de la historia que recibe tu función.")
+        for clave, curva in presentes:
+            conjunto = r"\bval(?!or)" if clave.startswith("val_") else r"^(?!.*\bval(?!or))."
+            curva.debe_llamarse(f'history["{clave}"]', conjunto)
+            titulos = [curva.axes.get_title(lado) for lado in ("left", "center", "right")]
+            a_la_vista = " ".join([*titulos, curva.axes.get_ylabel(), curva.rotulo])
+            dibujo.exigir(
+                re.search(_NOMBRES[clave.removeprefix("val_")], sin_tildes(a_la_vista)),
+                f'El título de la gráfica donde está history["{clave}"] no nombra esa métrica.',
+            )
+
+
+def _inventar() -> keras.callbacks.History:
     azar = np.random.default_rng(0)
     historia = keras.callbacks.History()
     historia.epoch = list(range(_EPOCAS))
@@ -24,23 +56,3 @@ def historia_inventada() -> keras.callbacks.History:
         for clave in _NOMBRES
     }
     return historia
-
-
-def debe_nombrar_curvas(dibujo: Dibujo, historia: keras.callbacks.History) -> None:
-    """Solo mira las curvas que estén: las que falten ya restan en otra comprobación."""
-    presentes = [
-        (clave, curva)
-        for clave, valores in historia.history.items()
-        for curva in dibujo.curvas
-        if curva.une(None, valores)
-    ]
-    dibujo.exigir(presentes, "Ninguna curva sale de la historia que recibe tu función.")
-    for clave, curva in presentes:
-        conjunto = r"\bval(?!or)" if clave.startswith("val_") else r"^(?!.*\bval(?!or))."
-        curva.debe_llamarse(f'history["{clave}"]', conjunto)
-        titulos = [curva.axes.get_title(lado) for lado in ("left", "center", "right")]
-        a_la_vista = " ".join([*titulos, curva.axes.get_ylabel(), curva.rotulo])
-        dibujo.exigir(
-            re.search(_NOMBRES[clave.removeprefix("val_")], sin_tildes(a_la_vista)),
-            f'El título de la gráfica donde está history["{clave}"] no nombra esa métrica.',
-        )

@@ -20,7 +20,7 @@ def medir(clase: Any, y_true: Any, y_score: Any, lote: int) -> Resultado:
     metrica = clase()
     modelo = keras.Sequential([keras.Input((1,)), keras.layers.Identity()])
     modelo.compile(optimizer=None, loss="mae", metrics=[metrica])
-    y, x = np.asarray(y_true), np.float32(y_score).reshape(-1, 1)
+    y, x = np.asarray(y_true), np.array(y_score, "float32").reshape(-1, 1)
     hecho = (
         f"He evaluado tu métrica en lotes de {lote}, con y_true={abreviar(y.ravel().tolist())} "
         f"de forma {y.shape} e y_score={abreviar(list(y_score))} de forma {x.shape}."

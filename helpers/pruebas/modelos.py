@@ -9,13 +9,23 @@ from typing import Any
 import numpy as np
 
 MEDIDAS = 30
+# Las etiquetas y los scores de unos pacientes.
+Muestra = tuple[Sequence[int], Sequence[float]]
 
 
 class ModeloDePega:
     """Da como score la primera medida de cada paciente, en una columna, como haría Keras."""
 
+    def __init__(self, divisor: float = 1) -> None:
+        self._divisor = divisor
+
     def predict(self, x: Any, *_: Any, **__: Any) -> np.ndarray:
-        return np.asarray(x, dtype="float32")[:, :1]
+        medidas = np.asarray(x, dtype="float32")
+        if medidas.ndim != 2:
+            raise ValueError(
+                f"el modelo espera una fila por paciente, y ha recibido la forma {medidas.shape}"
+            )
+        return medidas[:, :1] / self._divisor
 
     def __call__(self, x: Any, **_: Any) -> Any:
         import keras
@@ -25,20 +35,16 @@ class ModeloDePega:
     predict_on_batch = predict
 
     def __repr__(self) -> str:
-        return "<modelo cuyo score es la primera medida>"
+        division = f" entre {self._divisor:g}" if self._divisor != 1 else ""
+        return f"<modelo cuyo score es la primera medida{division}>"
 
 
-def con_scores(*scores: float) -> np.ndarray:
-    """Pacientes a los que `ModeloDePega` dará esos scores."""
-    return np.reshape(scores, (-1, 1))
-
-
-def particion_con(**conjuntos: tuple[Sequence[int], Sequence[float]]) -> dict[str, np.ndarray]:
-    """Una partición, dadas las etiquetas y los scores. Lo que no se dé es una copia del test."""
+def particion_de_pega(**conjuntos: Muestra) -> dict[str, np.ndarray]:
+    """Pacientes con esas etiquetas, a los que `ModeloDePega` dará esos scores."""
     particion = {}
     for nombre in ("entrenamiento", "validacion", "test"):
         y, scores = conjuntos.get(nombre, conjuntos["test"])
-        particion |= {f"x_{nombre}": con_scores(*scores), f"y_{nombre}": np.array(y)}
+        particion |= {f"x_{nombre}": np.reshape(scores, (-1, 1)), f"y_{nombre}": np.array(y)}
     return particion
 
 
@@ -59,16 +65,6 @@ def red_de_juguete(metrica_propia: bool = False) -> Any:
     if metrica_propia:
         red.compile("sgd", "mse", metrics=[metrica_sin_registrar])
     return red
-
-
-def misma_red(candidata: Any, red: Any) -> bool:
-    import keras
-
-    return (
-        isinstance(candidata, keras.Model)
-        and len(candidata.weights) == len(red.weights)
-        and all(map(np.array_equal, candidata.get_weights(), red.get_weights()))
-    )
 
 
 @contextlib.contextmanager

@@ -1,15 +1,27 @@
 """Lo que puede hacer una comprobación."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from helpers.pruebas.dibujo import Dibujo, capturar_figuras
 from helpers.pruebas.fallos import exigir
+from helpers.pruebas.ficha import Ficha
 from helpers.pruebas.llamada import llamar
+from helpers.pruebas.modelos import ModeloDePega, Muestra, particion_de_pega
 from helpers.pruebas.opcion import Opcion
+from helpers.pruebas.particion import Particion
 from helpers.pruebas.remuestreo import Remuestras
 from helpers.pruebas.resultado import Resultado
 from helpers.pruebas.texto import abreviar
+
+# Estos módulos cargan Keras o pandas, así que solo los importa el método que los usa.
+if TYPE_CHECKING:
+    from helpers.pruebas.compilacion import Compilacion
+    from helpers.pruebas.entrenamiento import Entrenamiento
+    from helpers.pruebas.guardado import Guardado
+    from helpers.pruebas.historia import Historia
+    from helpers.pruebas.red import Red
+    from helpers.pruebas.tabla import Tabla
 
 T = TypeVar("T")
 
@@ -44,6 +56,64 @@ class Prueba:
     def remuestrear(self, funcion: Callable[..., Any], y_true: Any) -> Remuestras:
         """Llama muchas veces a la función y entrega las remuestras que sortee."""
         return Remuestras(funcion, y_true)
+
+    def ficha(self, funcion: Callable[..., Any], /, *args: Any) -> Ficha:
+        """Llama a la función y entrega el diccionario que devuelva."""
+        return Ficha(self.llamar(funcion, *args))
+
+    def tabla(self, funcion: Callable[..., Any], /, *args: Any) -> "Tabla":
+        """Llama a la función y entrega el `DataFrame` que devuelva."""
+        from helpers.pruebas.tabla import Tabla
+
+        return Tabla(self.llamar(funcion, *args))
+
+    def particion(self, x_entrenamiento: Any, x_validacion: Any, x_test: Any) -> Particion:
+        """Entrega para su examen un reparto de los pacientes de `cargar_cancer`."""
+        return Particion(x_entrenamiento, x_validacion, x_test)
+
+    def red(self, crear: Callable[..., Any]) -> "Red":
+        """Llama a la función con unas medidas y entrega la red que construya."""
+        from helpers.pruebas.red import Red
+
+        return Red(crear)
+
+    def metrica(self, clase: Any, y_true: Any, y_score: Any, lote: int) -> Resultado:
+        """Pone la métrica a medir dentro de Keras, lote a lote, y entrega lo que dé."""
+        from helpers.pruebas.metrica import medir
+
+        return medir(clase, y_true, y_score, lote)
+
+    def compilacion(self, compilar: Callable[..., Any]) -> "Compilacion":
+        """Llama a la función con una red mínima y entrega cómo la ha compilado."""
+        from helpers.pruebas.compilacion import Compilacion
+
+        return Compilacion.hecha_por(compilar)
+
+    def entrenamiento(self, entrenar: Callable[..., Any]) -> "Entrenamiento":
+        """Llama a la función y entrega lo que le haya pedido a `fit`."""
+        from helpers.pruebas.entrenamiento import Entrenamiento
+
+        return Entrenamiento(entrenar)
+
+    def historia(self, funcion: Callable[..., Any]) -> "Historia":
+        """Llama a la función con un `History` inventado y entrega lo que dibuje."""
+        from helpers.pruebas.historia import Historia
+
+        return Historia(lambda historia: self.dibujar(funcion, historia))
+
+    def guardado(self, funcion: Callable[..., Any]) -> "Guardado":
+        """Entrega para su examen una función que guarda o que carga un modelo."""
+        from helpers.pruebas.guardado import Guardado
+
+        return Guardado(funcion)
+
+    def modelo_de_pega(self, divisor: float = 1) -> ModeloDePega:
+        """Un modelo instantáneo: su score es la primera medida de cada paciente entre `divisor`."""
+        return ModeloDePega(divisor)
+
+    def particion_de_pega(self, **conjuntos: Muestra) -> dict[str, Any]:
+        """Recibe `(etiquetas, scores)` por conjunto. El que no se dé es una copia de `test`."""
+        return particion_de_pega(**conjuntos)
 
     def opcion(self, respuesta: Any, opciones: Iterable[str]) -> Opcion:
         """Exige que la respuesta sea una de las opciones, sin decir aún si es la correcta."""

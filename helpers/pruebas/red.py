@@ -79,7 +79,7 @@ class Red:
                 admitidas = (0, self._x.mean(axis=0), self._x.mean())
                 exigir(
                     any(np.allclose(media, admitida, rtol=1e-3) for admitida in admitidas),
-                    "La capa `Normalization` no se ha ajustado con los datos que recibe la función.",
+                    "`Normalization` no se ha ajustado con los datos que recibe la función.",
                     "fuga_entre_conjuntos",
                 )
 

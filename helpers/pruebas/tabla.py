@@ -29,14 +29,16 @@ class Tabla:
     ) -> None:
         """Compara una columna de textos, sin distinguir mayúsculas."""
         columna = self.columna(nombre)
-
-        def dice(candidatos: Sequence[str]) -> bool:
-            return [str(v).strip().lower() for v in columna.valor] == [
-                c.lower() for c in candidatos
-            ]
-
-        columna.exigir(
-            dice(textos),
-            f"Esperaba {abreviar(list(textos))}.",
-            next((error for error, erroneos in (errores or {}).items() if dice(erroneos)), None),
+        dice = _en_minusculas(columna.valor)
+        previstos = (
+            error for error, otros in (errores or {}).items() if dice == _en_minusculas(otros)
         )
+        columna.exigir(
+            dice == _en_minusculas(textos),
+            f"Esperaba {abreviar(list(textos))}.",
+            next(previstos, None),
+        )
+
+
+def _en_minusculas(textos: Sequence[Any]) -> list[str]:
+    return [str(texto).strip().lower() for texto in textos]

@@ -1,0 +1,27 @@
+"""Examina un diccionario de resultados, clave a clave."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from helpers.pruebas.resultado import Resultado
+from helpers.pruebas.texto import abreviar, enumerar
+
+
+class Ficha:
+    def __init__(self, resultado: Resultado) -> None:
+        resultado.exigir(hasattr(resultado.valor, "keys"), "Esperaba un diccionario.")
+        self._resultado = resultado
+
+    def debe_tener(self, errores: Mapping[str, Any] | None = None, **esperados: float) -> None:
+        """Solo mira esas claves. En `errores` van, por diagnóstico, los valores que tendrían."""
+        ficha = self._resultado.valor
+        faltan = [f'"{clave}"' for clave in esperados if clave not in ficha]
+        if faltan:
+            self._resultado.exigir(False, f"Al diccionario le falta {enumerar(faltan)}.")
+        muestra = ", ".join(f"{clave}={abreviar(ficha[clave])}" for clave in esperados)
+        replace(
+            self._resultado,
+            valor=[ficha[clave] for clave in esperados],
+            descripcion=f"{self._resultado.llamada}\nEn el diccionario que devuelve, {muestra}.",
+        ).debe_ser(esperados, errores)
