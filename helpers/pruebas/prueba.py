@@ -8,6 +8,7 @@ from helpers.pruebas.fallos import exigir
 from helpers.pruebas.ficha import Ficha
 from helpers.pruebas.llamada import llamar
 from helpers.pruebas.modelos import ModeloDePega, Muestra, particion_de_pega
+from helpers.pruebas.nombres import Nombres
 from helpers.pruebas.opcion import Opcion
 from helpers.pruebas.particion import Particion
 from helpers.pruebas.remuestreo import Remuestras
@@ -60,6 +61,10 @@ class Prueba:
     def ficha(self, funcion: Callable[..., Any], /, *args: Any) -> Ficha:
         """Llama a la función y entrega el diccionario que devuelva."""
         return Ficha(self.llamar(funcion, *args))
+
+    def nombres(self, funcion: Callable[..., Any], /, *args: Any) -> Nombres:
+        """Llama a la función y entrega la lista de nombres que devuelva."""
+        return Nombres(self.llamar(funcion, *args))
 
     def tabla(self, funcion: Callable[..., Any], /, *args: Any) -> "Tabla":
         """Llama a la función y entrega el `DataFrame` que devuelva."""
