@@ -26,6 +26,7 @@ c.ClearSolutions.text_stub = "*Haz doble clic aquí y sustituye esta línea por 
 c.Execute.timeout = 90  # Seconds a cell.
 
 # nbgrader's commands and formgrader's buttons give the same marks and pages as `course`.
+c.GenerateAssignment.preprocessors.append("course.plugin.StampCells")
 c.Autograde.exporter_class = "course.plugin.Grader"
 c.GenerateFeedback.exporter_class = "course.plugin.FeedbackPage"
 c.GenerateFeedback.preprocessors = []

@@ -24,7 +24,7 @@ from course.notes import Note
 from course.pages.formgrader import for_formgrader
 from course.pages.publishing import page_path, refresh
 from course.rebuild import rebuild
-from course.run import Job, Outcome, Runner, libraries_to_preload
+from course.run import Job, Outcome, Runner, answer_names, libraries_to_preload
 from course.unit import Unit
 
 
@@ -120,6 +120,7 @@ class UnitGrader:
         )
 
     def _jobs(self, due: Mapping[str, Path]) -> Iterator[Job]:
+        answers = {master.name: answer_names(master.source) for master in self.unit.masters}
         for student, folder in due.items():
             try:
                 notebooks = self._prepare(student, folder)
@@ -131,7 +132,8 @@ class UnitGrader:
                 self.unreadable[student] = f"Their notebook could not be processed: {error!r}"
             else:
                 for name, notebook in notebooks.items():
-                    yield Job(f"{student}/{name}", notebook, self.unit.files, self.timeout)
+                    key = f"{student}/{name}"
+                    yield Job(key, notebook, self.unit.files, self.timeout, answers[name])
 
     def _prepare(self, student: str, folder: Path) -> dict[str, nbformat.NotebookNode]:
         work = find_work(folder, self.unit, self.other_units)

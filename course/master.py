@@ -7,10 +7,10 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 from nbgrader import preprocessors as steps
-from nbgrader.nbgraderformat import ValidationError
 from traitlets.config import Config
 
 from course.errors import CourseError
+from course.stamps import StampCells
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,13 @@ def read_master(path: Path, config: Config) -> Master:
             steps.ComputeChecksums,
         )
         released = through(
-            graded, steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums
+            graded,
+            steps.ClearHiddenTests,
+            steps.ClearMarkScheme,
+            steps.ComputeChecksums,
+            StampCells,
         )
-    except (ValueError, RuntimeError, ValidationError, nbformat.ValidationError) as error:
-        cause = str(error).splitlines()[0]
+    except Exception as error:  # nbformat and nbgrader fail in many ways on a malformed file.
+        cause = str(error).partition("\n")[0]
         raise CourseError(f"Fix {path} in JupyterLab and try again: {cause}") from error
     return Master(path.stem, source, graded, released)

@@ -80,7 +80,7 @@ def export_to_moodle(
 
 def _candidates(course: CourseFolder, gradebook: api.Gradebook, unit: Unit) -> list[Candidate]:
     names = student_names(gradebook)
-    emails = dict(gradebook.db.query(api.Student.id, api.Student.email).tuples().all())
+    emails = {student.id: student.email for student in gradebook.students}
     candidates = []
     for student, folder in course.submissions(unit.name).items():
         if student not in names:

@@ -3,5 +3,6 @@
 from course.plugin.autograde import Grader
 from course.plugin.export import MarksCsv
 from course.plugin.feedback import FeedbackPage
+from course.stamps import StampCells
 
-__all__ = ["FeedbackPage", "Grader", "MarksCsv"]
+__all__ = ["FeedbackPage", "Grader", "MarksCsv", "StampCells"]

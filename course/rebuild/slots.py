@@ -9,8 +9,8 @@ from nbformat import NotebookNode
 
 from course import cells
 from course.rebuild.code import Code, Names, read_code, union
-from course.rebuild.stamps import digest, text_at
 from course.rebuild.text import label, lines_of
+from course.stamps import digest, text_at
 
 if TYPE_CHECKING:
     from course.master import Master

@@ -30,3 +30,6 @@ def release_units(course: CourseFolder, gradebook: Gradebook, units: list[Unit])
                 path.unlink()
         write_file(course.handouts / f"{unit.name}.zip", handout(unit, files))
     gradebook.db.commit()
+    # Formgrader turns its Release and Collect buttons off until the exchange exists.
+    if course.config.Exchange.get("root") == str(course.root / "exchange"):
+        (course.root / "exchange").mkdir(exist_ok=True)

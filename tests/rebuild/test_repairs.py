@@ -11,7 +11,6 @@ import pytest
 
 from course import cells
 from course.rebuild import rebuild
-from course.rebuild.stamps import StampCells
 from tests.rebuild.edits import index_of, new_cell, retype, solved, use_windows_line_ends
 from tests.rebuild.masters import plain_unit, small_cells, small_unit, unit_of
 
@@ -441,8 +440,8 @@ class TestAnEarlierRelease:
         before = small_cells()
         change(before)
         work = Submission(unit_of(before).masters[0], leave)
-        if stamped:
-            StampCells().preprocess(work.notebook, {})
+        for cell in [] if stamped else work.notebook.cells:
+            cell.metadata.pop("course", None)
         return work
 
     def test_a_fixed_test_and_locked_cell_are_not_their_edits(self):

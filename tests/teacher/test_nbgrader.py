@@ -16,15 +16,18 @@ from tests.teacher.kit import CODE_ONLY, HALF_RIGHT, UNIT, cell_of
 def test_the_whole_cycle_through_an_exchange(course):
     home, student = course.root / "home", getpass.getuser()
     home.mkdir()
-    config = f"--config={course.root / 'nbgrader_config.py'}"
+    (home / "nbgrader_config.py").write_text(
+        f"c.Exchange.root = {str(course.root / 'exchange')!r}\n"
+        "c.CourseDirectory.course_id = 'clasificadores'"
+    )
     course.nbgrader("generate_assignment", UNIT)
     course.nbgrader("release_assignment", UNIT)
-    course.nbgrader("fetch_assignment", UNIT, config, cwd=home)
+    course.nbgrader("fetch_assignment", UNIT, cwd=home)
     fetched = home / UNIT / f"{UNIT}.ipynb"
     assert "VALIDATION FAILED" in course.nbgrader("validate", str(fetched)).stdout
     nbformat.write(course.notebook(HALF_RIGHT), fetched)
     assert "Success" in course.nbgrader("validate", str(fetched)).stdout
-    course.nbgrader("submit", UNIT, config, cwd=home)
+    course.nbgrader("submit", UNIT, cwd=home)
     course.nbgrader("collect", UNIT)
     course.nbgrader("autograde", UNIT)
 
@@ -33,7 +36,7 @@ def test_the_whole_cycle_through_an_exchange(course):
     page = course.page(student)
     assert "Muy claro." in page
     course.nbgrader("release_feedback", UNIT)
-    course.nbgrader("fetch_feedback", UNIT, config, cwd=home)
+    course.nbgrader("fetch_feedback", UNIT, cwd=home)
     assert [path.read_text("utf-8") for path in home.rglob("*.html")] == [page]
     shutil.rmtree(course.root / "feedback")
     course.ok("grade", UNIT)
@@ -54,12 +57,12 @@ def test_three_ways_to_grade_give_the_same_marks(course):
     cell_of(skipping, "test_half").metadata.tags = ["skip-execution"]
     course.submit("doubled", nbformat.from_dict(doubled))
     course.submit("skipping", skipping)
-    course.submit("renamed [1]", HALF_RIGHT, "mi tarea.ipynb")
+    course.submit("renamed ñ", HALF_RIGHT, "mi tarea.ipynb")
     course.submit("bom", b"\xef\xbb\xbf" + nbformat.writes(course.notebook(CODE_ONLY)).encode())
     expected = {
         "bom": ("graded", 8),
         "doubled": ("graded", 8),
-        "renamed [1]": ("needs_review", 4),
+        "renamed ñ": ("needs_review", 4),
         "skipping": ("graded", 0),
     }
 

@@ -60,7 +60,7 @@ def test_exercises_change_after_marking_without_losing_marks(course):
     assert "changed since" in course.rows()["muestra"].notes[-1]
     course.ok("grade", UNIT)
     row = course.rows()["muestra"]
-    assert (row.status, row.score, row.max_score) == ("graded", 5.5, 11)
+    assert (row.status, row.score, row.max_score) == ("graded", 5.5, 11), row.notes
     assert "Bien visto." in course.page("muestra")
 
     with course.editing_master() as notebook:
