@@ -55,7 +55,8 @@ def plot_informe(
     figura.suptitle("Informe de validación", fontsize=17, fontweight="bold")
     _escribir(
         cabecera.subplots(),
-        f"Población: {poblacion}. Prevalencia supuesta: {prevalencia:.1%}.",
+        f"Población: {poblacion}.",
+        f"Prevalencia supuesta: {100 * prevalencia:g} %.",
         f"Datos: {TP + FN} enfermos y {TN + FP} sanos. Positivo si el score supera {threshold:g}.",
         f"Sin umbral: AUC {roc_auc_score(realidad, scores):.3f} y "
         f"Brier {brier_score_loss(realidad, scores):.3f}, en estos datos.",
@@ -111,7 +112,7 @@ def _valores_predictivos(matriz: NDArray[Any], prevalencia: float) -> list[_Medi
 
 def _dibujar_medidas(axes: Axes, medidas: list[_Medida]) -> None:
     for fila, medida in enumerate(medidas):
-        axes.plot([medida.inferior, medida.superior], [fila, fila], color=colores.CELESTE, lw=6)
+        axes.hlines(fila, medida.inferior, medida.superior, colores.CELESTE, lw=10)
         axes.plot(medida.valor, fila, "o", color=colores.TINTA)
     axes.set_yticks(range(len(medidas)), [str(medida) for medida in medidas])
     axes.set(xlim=(0, 1.02), ylim=(len(medidas) - 0.5, -0.5), xticks=np.linspace(0, 1, 11))

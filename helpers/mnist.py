@@ -136,7 +136,10 @@ def _leer_csv(contenido: bytes) -> Datos:
     tabla = np.stack(filas)
     # El primer píxel siempre está en blanco: tomado por la etiqueta, todas las cifras serían 0.
     if not tabla[:, 0].any():
-        raise ErrorDeCarga(f"La primera columna solo tiene ceros: ¿es la etiqueta? {_FORMATO}")
+        raise ErrorDeCarga(
+            "La primera columna solo tiene ceros. Si la etiqueta está en otra, muévela al "
+            f"principio. {_FORMATO}"
+        )
     return _validar(tabla[:, 1:], tabla[:, 0])
 
 
@@ -159,9 +162,14 @@ def _leer_fila(linea: str, numero: int) -> NDArray[np.uint8]:
     except ValueError:
         fila = np.array([_numero(campo) for campo in linea.split()])
     if len(fila) != 1 + _PIXELES:
+        causa = (
+            "¿Sobra una columna, como un índice, o hay comas decimales?"
+            if len(fila) > 1 + _PIXELES
+            else "¿Falta una columna, hay casillas vacías o esa línea no es una imagen?"
+        )
         raise ErrorDeCarga(
             f"La línea {numero} tiene {len(fila)} {'valor' if len(fila) == 1 else 'valores'}. "
-            f"{_FORMATO} No puede haber casillas vacías ni comas decimales."
+            f"{causa} {_FORMATO}"
         )
     for que, inicio, fin, maximo in [("La etiqueta", 0, 1, 9), ("Un píxel", 1, None, 255)]:
         malos = np.flatnonzero(_no_validos(fila[inicio:fin], maximo))

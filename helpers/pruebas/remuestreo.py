@@ -19,6 +19,7 @@ class Remuestras:
 
     def __init__(self, funcion: Callable[..., Any], y_true: NDArray[Any]) -> None:
         self._y_true = y_true
+        self._repeticion = self._sortear(funcion, np.random.default_rng(0))
         rng = np.random.default_rng(0)
         self._posiciones = np.array([self._sortear(funcion, rng) for _ in range(_REPETICIONES)])
         # Cuántas veces sale cada paciente (columnas) en cada remuestra (filas).
@@ -45,6 +46,11 @@ class Remuestras:
             len(np.unique(self._veces, axis=0)) > 1,
             "Todas las remuestras son iguales.",
             "semilla_repetida",
+        )
+        self._exigir(
+            np.array_equal(self._repeticion, self._posiciones[0]),
+            "Con dos generadores de la misma semilla salen remuestras distintas.",
+            "generador_ignorado",
         )
         # Cada paciente sale, de media, una vez por remuestra. El margen es la cota de Chernoff.
         apariciones = self._veces.sum(axis=0)
