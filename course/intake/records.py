@@ -7,7 +7,9 @@ from typing import Literal
 
 RECORD = ".submission.json"
 TIMESTAMP = "timestamp.txt"  # nbgrader's.
-NOT_SUBMITTED = (RECORD, TIMESTAMP)
+# nbgrader's exchange wants these beside a feedback page, to know whom to give it to.
+EXCHANGE_FILES = (TIMESTAMP, "submission_secret.txt")
+NOT_SUBMITTED = (RECORD, *EXCHANGE_FILES)
 _VERSION = 1
 
 
@@ -29,6 +31,11 @@ def read_sender(folder: Path) -> Sender | None:
     except (OSError, ValueError, KeyError, TypeError):
         return None
     return Sender(*fields) if is_sound else None
+
+
+def exchange_files(folder: Path) -> dict[str, bytes]:
+    paths = (folder / name for name in EXCHANGE_FILES)
+    return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
 
 def encode(sender: Sender) -> bytes:

@@ -11,7 +11,7 @@ from course.gradebook.lateness import apply_late_penalties
 from course.gradebook.marks import NotebookMarks, read_marks
 from course.gradebook.records import read_records
 from course.gradebook.rows import Row, read_rows, student_names
-from course.intake.records import TIMESTAMP
+from course.intake.records import exchange_files
 from course.pages.feedback import feedback_page, shows_these_marks
 from course.pages.report import class_report
 from course.unit import Unit
@@ -49,7 +49,6 @@ def _write_feedback(
             if not graded.is_file() or shows_these_marks(page, names[student], marks):
                 continue
             notebook = nbformat.v4.reads(graded.read_text("utf-8"))
-            # nbgrader's exchange needs the timestamp beside the page.
-            files = {path.name: path.read_bytes() for path in graded.parent.glob(TIMESTAMP)}
+            files = exchange_files(graded.parent)
             files[page.name] = feedback_page(notebook, name, names[student], marks).encode()
             write_files(page.parent, files)

@@ -21,6 +21,8 @@ from course.folder import CourseFolder
 
 ROOT = Path(__file__).parents[2]
 UNIT = "tarea"
+# `python -m nbgrader`, less an optional import that takes half its start-up time.
+NBGRADER = "import sys; sys.modules['rfc3987_syntax'] = None; import nbgrader.__main__"
 RIGHT = {
     "double": "def double(x):\n    return 2 * x",
     "half": "def half(x):\n    return x / 2",
@@ -94,7 +96,7 @@ class Course:
     def nbgrader(self, *arguments, cwd=None):
         """With the environment not activated."""
         result = subprocess.run(
-            [sys.executable, "-m", "nbgrader", *arguments],
+            [sys.executable, "-c", NBGRADER, *arguments],
             cwd=cwd or self.root,
             env=os.environ | {"PATH": os.defpath, "JUPYTER_DATA_DIR": str(self.root / ".jupyter")},
             capture_output=True,

@@ -35,12 +35,11 @@ def test_the_whole_cycle_through_an_exchange(course):
     course.nbgrader("generate_feedback", UNIT, "--force")
     page = course.page(student)
     assert "Muy claro." in page
+    shutil.rmtree(course.root / "feedback")
+    course.ok("grade", UNIT)
     course.nbgrader("release_feedback", UNIT)
     course.nbgrader("fetch_feedback", UNIT, cwd=home)
     assert [path.read_text("utf-8") for path in home.rglob("*.html")] == [page]
-    shutil.rmtree(course.root / "feedback")
-    course.ok("grade", UNIT)
-    assert course.page(student) == page
 
     with course.gradebook() as gradebook:
         gradebook.add_student("absent", last_name="Muestra, Sin Entrega")
