@@ -78,13 +78,19 @@ def grade(
         float | None, typer.Option(help="Seconds a cell. Default: as in nbgrader_config.py.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Regrade unchanged work too.")] = False,
+    cluster: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Run the notebooks on this Dask scheduler's workers."),
+    ] = None,
 ) -> None:
     """Grade a unit, and write each student's feedback and the class report."""
     if timeout is not None and not 0 < timeout <= 86400:
         raise CourseError("--timeout takes a number of seconds above 0, up to 86400.")
+    if cluster and jobs:
+        raise CourseError("Leave out --jobs: a cluster runs a notebook on each worker's thread.")
     from course import commands
 
-    commands.grade(unit, submissions, commands.Options(jobs, timeout, force))
+    commands.grade(unit, submissions, commands.Options(jobs, timeout, force, cluster))
 
 
 @app.command()
@@ -121,6 +127,8 @@ def export(
 
 
 def main() -> None:
+    # jsonschema would spend over a second on this optional grammar, which no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         app()
     except Exception as error:

@@ -33,13 +33,14 @@ def of_unit(unit: Unit) -> str:
 
 @cache
 def of_grader() -> str:
-    packages = [Path(helpers.__file__).parent, Path(__file__).parent]
-    return digest(
-        *(
-            _of_files(package, [*package.rglob("*.py"), *package.rglob("*.toml")])
-            for package in packages
-        )
-    )
+    return digest(_of_package(Path(helpers.__file__).parent), _of_package(Path(__file__).parent))
+
+
+def _of_package(folder: Path) -> str:
+    """The same in a checkout as in a wheel, which adds the template of a course folder."""
+    files = [path for path in folder.rglob("[!.]*") if path.is_file()]
+    left_out = {"__pycache__", "template"}
+    return _of_files(folder, [p for p in files if not left_out & set(p.relative_to(folder).parts)])
 
 
 def _of_files(folder: Path, paths: list[Path]) -> str:

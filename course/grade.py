@@ -19,12 +19,13 @@ from course.gradebook.rows import Row
 from course.gradebook.scoring import GradedNotebook, GradedWork, enter_marks, enter_unreadable
 from course.gradebook.structure import sync_unit
 from course.intake import find_work
-from course.intake.records import TIMESTAMP
+from course.intake.records import TIMESTAMP, exchange_files
 from course.notes import Note
 from course.pages.formgrader import for_formgrader
 from course.pages.publishing import page_path, refresh
 from course.rebuild import rebuild
 from course.run import Job, Outcome, Runner, answer_names, libraries_to_preload
+from course.run.cluster import ClusterRunner
 from course.unit import Unit
 
 
@@ -33,6 +34,7 @@ class Options:
     jobs: int | None = None
     timeout: float | None = None
     force: bool = False
+    cluster: str | None = None
     # Folders outside the course that hold students' work, which their code must not read.
     private: tuple[Path, ...] = ()
 
@@ -110,14 +112,14 @@ class UnitGrader:
 
         return {student: folder for student, folder in folders.items() if not is_current(student)}
 
-    def _runner(self) -> Runner:
+    def _runner(self) -> Runner | ClusterRunner:
         course = self.course
         folders = [course.root, course.source, course.submitted, course.autograded, course.feedback]
-        return Runner(
-            jobs=self.options.jobs,
-            private=[folder for folder in [*folders, *self.options.private] if folder.exists()],
-            preload=libraries_to_preload(master.source for master in self.unit.masters),
-        )
+        private = [folder for folder in [*folders, *self.options.private] if folder.exists()]
+        preload = libraries_to_preload(master.source for master in self.unit.masters)
+        if self.options.cluster:
+            return ClusterRunner(self.options.cluster, private, preload)
+        return Runner(self.options.jobs, private, preload)
 
     def _jobs(self, due: Mapping[str, Path]) -> Iterator[Job]:
         answers = {master.name: answer_names(master.source) for master in self.unit.masters}
@@ -176,7 +178,7 @@ class UnitGrader:
         return True
 
     def _write_notebooks(self, work: GradedWork, sent: Path) -> None:
-        files = {}
+        files = exchange_files(sent)
         for graded in work.notebooks:
             shown = for_formgrader(graded.master, graded.notebook, work.notes)
             files[f"{graded.master.name}.ipynb"] = nbformat.v4.writes(shown).encode(
@@ -184,8 +186,6 @@ class UnitGrader:
             )
             prose = "".join(c.source for c in graded.master.graded.cells if c.cell_type != "code")
             files |= {name: picture for name, picture in self.unit.files.items() if name in prose}
-        if work.timestamp:
-            files[TIMESTAMP] = (sent / TIMESTAMP).read_bytes()
         write_files(self.course.autograded / work.student / self.unit.name, files)
 
     def _enter_unreadable(self, student: str, cause: str) -> None:

@@ -30,12 +30,15 @@ def demo_course(root: Path) -> CourseFolder:
     return course
 
 
+def mistakes_in(unit: str) -> list[dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_name("mistakes.toml").read_text("utf-8")).get(unit, [])
+
+
 def submit_samples(course: CourseFolder, unit: Unit) -> None:
-    mistakes = tomllib.loads(Path(__file__).with_name("mistakes.toml").read_text("utf-8"))
     for master in unit.masters:
         samples = {
             RIGHT: solved(master),
-            PARTLY_WRONG: _with_mistakes(solved(master), mistakes.get(unit.name, [])),
+            PARTLY_WRONG: with_mistakes(solved(master), mistakes_in(unit.name)),
             BLANK: master.released,
         }
         for student, notebook in samples.items():
@@ -53,7 +56,7 @@ def solved(master: Master) -> NotebookNode:
     return notebook
 
 
-def _with_mistakes(notebook: NotebookNode, mistakes: list[dict[str, str]]) -> NotebookNode:
+def with_mistakes(notebook: NotebookNode, mistakes: list[dict[str, str]]) -> NotebookNode:
     answers = {cells.grade_id(cell): cell for cell in notebook.cells}
     for mistake in mistakes:
         cell = answers.get(mistake["cell"])

@@ -1,0 +1,182 @@
+"""Time `course grade` against plain nbgrader on a generated class. Run it on an idle machine.
+
+python scripts/benchmark.py 01 03
+python scripts/benchmark.py 01 --students 600 --no-plain
+"""
+
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import nbformat
+import psutil
+import typer
+from nbgrader.api import Gradebook
+
+from course import cells
+from course.demo import mistakes_in, solved, with_mistakes
+from course.folder import CONFIG_FILE, CourseFolder
+from course.gradebook.marks import read_marks
+from course.run import libraries_to_preload
+from course.unit import Unit
+
+ROOT = Path(__file__).resolve().parents[1]
+PLAIN_CONFIG = "c = get_config()\nc.Execute.timeout = 90\n"
+ENVIRONMENT = os.environ | {
+    "PATH": os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()]),
+    "PYTHONDONTWRITEBYTECODE": "",
+}
+CELLS_CPU = """
+import json, sys, time
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from course.run import libraries
+preload, sources = json.load(sys.stdin)
+libraries.import_checks(); libraries.import_those_there(preload); libraries.draw_once()
+shell = InteractiveShell.instance()
+shell.enable_gui = lambda gui: None
+shell.display_formatter.active_types = shell.display_formatter.format_types
+with capture_output():
+    shell.enable_matplotlib("inline")
+    start = time.process_time()
+    for source in sources:
+        shell.run_cell(source)
+print(time.process_time() - start)
+"""
+
+
+@dataclass
+class Run:
+    seconds: float = 0.0
+    coordinator_mb: float = 0.0
+    worker_mb: float = 0.0
+
+
+def timed(folder: Path, *command: str) -> Run:
+    run, start = Run(), time.perf_counter()
+    with tempfile.TemporaryFile("w+") as log:
+        process = psutil.Popen(
+            [sys.executable, "-m", *command], cwd=folder, env=ENVIRONMENT, stdout=log, stderr=log
+        )
+        while True:
+            with suppress(psutil.Error):
+                run.coordinator_mb = max(run.coordinator_mb, process.memory_info().rss / 1e6)
+                sizes = [child.memory_info().rss for child in process.children(recursive=True)]
+                run.worker_mb = max([run.worker_mb, *(size / 1e6 for size in sizes)])
+            with suppress(psutil.TimeoutExpired):
+                if process.wait(0.5):
+                    log.seek(0)
+                    sys.exit(f"{' '.join(command)} failed:\n{log.read()[-2000:]}")
+                break
+    run.seconds = time.perf_counter() - start
+    return run
+
+
+def submit(folder: Path, unit: Unit, student: int, version: int = 0) -> None:
+    """The model answers with a seeded choice of typical slips, and a line of their own."""
+    chance = random.Random(student)
+    slips = [slip for slip in mistakes_in(unit.name) if chance.random() < 0.3]
+    for master in unit.masters:
+        notebook = with_mistakes(solved(master), slips)
+        for cell in notebook.cells:
+            if cells.is_answer(cell) and cell.cell_type == "code":
+                cell.source += f"\n# muestra {student}.{version}"
+        path = folder / "submitted" / f"muestra-{student:03}" / unit.name / f"{master.name}.ipynb"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        nbformat.write(notebook, path)
+
+
+def make_class(folder: Path, unit: Unit, config: str, students: int) -> Path:
+    shutil.copytree(ROOT / "source" / unit.name, folder / "source" / unit.name)
+    (folder / CONFIG_FILE).write_text(config, "utf-8")
+    timed(folder, "nbgrader", "generate_assignment", unit.name)
+    for student in range(students):
+        submit(folder, unit, student)
+    return folder
+
+
+def automatic_marks(folder: Path, unit: Unit) -> dict[tuple[str, str], float | None]:
+    tests = {cells.grade_id(c) for m in unit.masters for c in m.graded.cells if cells.is_test(c)}
+    with Gradebook(f"sqlite:///{folder / 'gradebook.db'}") as gradebook:
+        return {
+            (student, name): mark.auto
+            for student, notebooks in read_marks(gradebook, unit.name).items()
+            for notebook in notebooks.values()
+            for name, mark in notebook.grades.items()
+            if name in tests
+        }
+
+
+def cells_cpu(folder: Path, unit: Unit) -> float:
+    """The model solution's cells in a bare IPython, figures rendered, libraries imported first."""
+    sources = [c.source for m in unit.masters for c in m.source.cells if c.cell_type == "code"]
+    preload = libraries_to_preload(master.source for master in unit.masters)
+    result = subprocess.run(
+        [sys.executable, "-c", CELLS_CPU],
+        input=json.dumps([preload, sources]),
+        cwd=folder / "source" / unit.name,
+        env=ENVIRONMENT | {"NBGRADER_EXECUTION": "autograde", "OMP_NUM_THREADS": "1"},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    return float(result.stdout.split()[-1])
+
+
+def measure(scratch: Path, unit: Unit, students: int, plain: bool) -> float | None:
+    ours = make_class(scratch / "ours", unit, (ROOT / CONFIG_FILE).read_text("utf-8"), students)
+    run = timed(ours, "course", "grade", unit.name)
+    marks = automatic_marks(ours, unit)
+    rerun = timed(ours, "course", "grade", unit.name)
+    submit(ours, unit, 0, version=1)
+    resubmission = timed(ours, "course", "grade", unit.name)
+    floor = cells_cpu(ours, unit) * students / (os.cpu_count() or 1)
+    print(
+        f"{unit.name}, {students} submissions\n"
+        f"  course grade {run.seconds:.1f} s; cells' CPU over the cores {floor:.1f} s\n"
+        f"  rerun {rerun.seconds:.1f} s; one resubmission {resubmission.seconds:.1f} s\n"
+        f"  peak resident: coordinator {run.coordinator_mb:.0f} MB, worker {run.worker_mb:.0f} MB",
+        flush=True,
+    )
+    if not plain:
+        return None
+    theirs = make_class(scratch / "plain", unit, PLAIN_CONFIG, students)
+    steps = ("autograde", "generate_feedback")
+    seconds = sum(timed(theirs, "nbgrader", step, unit.name).seconds for step in steps)
+    if differences := set(marks.items()) ^ set(automatic_marks(theirs, unit).items()):
+        sys.exit(f"The marks differ: {sorted(differences, key=str)[:10]}")
+    ratio = seconds / run.seconds
+    print(
+        f"  plain nbgrader {seconds:.1f} s, the same {len(marks)} marks: {ratio:.1f}x", flush=True
+    )
+    return ratio
+
+
+def main(
+    units: Annotated[list[str] | None, typer.Argument(help="Default: all.")] = None,
+    students: Annotated[int, typer.Option(min=1)] = 60,
+    plain: Annotated[bool, typer.Option(help="Time plain nbgrader too.")] = True,
+) -> None:
+    course, ratios = CourseFolder.at(ROOT), []
+    packages = [str(ROOT / "course"), str(ROOT / "helpers")]
+    subprocess.run([sys.executable, "-m", "compileall", "-q", *packages], check=True)
+    for name in map(course.unit_name, units or course.unit_names()):
+        with tempfile.TemporaryDirectory() as scratch:
+            ratios.append(measure(Path(scratch), course.unit(name), students, plain))
+    if plain:
+        print(f"Geometric mean: {statistics.geometric_mean(filter(None, ratios)):.1f}x")
+
+
+if __name__ == "__main__":
+    typer.run(main)

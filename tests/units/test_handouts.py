@@ -1,0 +1,49 @@
+"""A student's way in: the unit's ZIP, on a computer that does not have this package."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from course import cells
+from course.demo import solved
+from course.folder import CourseFolder
+from course.release import released_files
+from course.release.handout import handout
+from tests.units.bench import ROOT, UNITS
+from tests.units.kernel import kernel_in
+
+UNINSTALL = """
+import os, sys
+from importlib.util import find_spec
+sys.path[:] = [p for p in sys.path if not os.path.isdir(os.path.join(p, "course"))]
+sys.modules["nbgrader"] = None
+assert find_spec("course") is None and find_spec("helpers") is None
+"""
+
+
+@contextmanager
+def students_kernel(folder):
+    with kernel_in(folder) as kernel:
+        assert kernel.run(UNINSTALL).error is None
+        yield kernel
+
+
+@pytest.mark.parametrize("name", UNITS)
+def test_a_solved_notebook_needs_only_its_zip(name, tmp_path):
+    """As on Colab, where a second upload of the ZIP gets a number and the first cell unzips it."""
+    unit = CourseFolder.at(ROOT).unit(name)
+    (tmp_path / f"{name} (1).zip").write_bytes(handout(unit, released_files(unit)))
+    code = [cell for cell in solved(unit.masters[0]).cells if cell.cell_type == "code"]
+    with students_kernel(tmp_path) as kernel:
+        ran = {cell.id: kernel.run(cell.source) for cell in code}
+    assert {id: result.message for id, result in ran.items() if result.error} == {}
+    assert all(ran[cell.id].stdout.startswith("✓") for cell in code if cells.is_test(cell))
+    assert not set("✗○") & set(ran["resumen_final"].stdout)
+
+
+def test_without_the_zip_the_first_cell_says_how_to_supply_it(tmp_path):
+    with students_kernel(tmp_path) as kernel:
+        for name in UNITS:
+            released = CourseFolder.at(ROOT).unit(name).masters[0].released
+            first = next(cell for cell in released.cells if cell.cell_type == "code")
+            assert f"sube {name}.zip" in kernel.run(first.source).message

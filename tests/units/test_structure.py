@@ -1,0 +1,106 @@
+"""What every unit promises, read from its files."""
+
+import re
+import tomllib
+import zipfile
+
+import pytest
+
+import helpers
+from course import cells
+from course.folder import CourseFolder
+from course.release import released_files
+from course.release.handout import handout
+from tests.teacher.kit import snapshot
+from tests.units.bench import ROOT, UNITS, catalogue_of, source_of
+
+COURSE = CourseFolder.at(ROOT)
+each_unit = pytest.mark.parametrize("unit", UNITS)
+
+
+def diagnoses_of(unit):
+    return tomllib.loads((ROOT / "helpers" / "diagnosticos" / f"{unit}.toml").read_text("utf-8"))
+
+
+def code_exercises(notebook):
+    """Choices are a letter in a code cell, and need neither hints nor other styles."""
+    pairs = zip(notebook.cells, notebook.cells[1:], strict=False)
+    return [
+        cell
+        for cell, test in pairs
+        if cells.is_answer(cell) and cell.cell_type == "code" and "prueba.opcion" not in test.source
+    ]
+
+
+def test_release_has_every_unit_and_no_other():
+    assert sorted(path.name for path in COURSE.release.iterdir()) == UNITS
+
+
+@each_unit
+def test_release_is_in_step_with_source(unit):
+    released = snapshot(COURSE.release / unit)
+    assert released == released_files(COURSE.unit(unit)), "Run `course release`."
+
+
+@each_unit
+def test_what_students_get_holds_no_answer_or_hidden_test(unit, tmp_path):
+    read = COURSE.unit(unit)
+    (tmp_path / "unit.zip").write_bytes(handout(read, snapshot(COURSE.release / unit)))
+    with zipfile.ZipFile(tmp_path / "unit.zip") as archive:
+        everything = b"\n".join(map(archive.read, archive.namelist())).decode(errors="ignore")
+    for marker in ["BEGIN SOLUTION", "HIDDEN TESTS", "Criterios de corrección"]:
+        assert marker not in everything
+
+    master = read.masters[0]
+    python = "\n".join(p.read_text("utf-8") for p in (ROOT / "helpers").rglob("*.py"))
+    for model, given in zip(master.source.cells, master.released.cells, strict=True):
+        if cells.is_answer(model):
+            assert "Sustituye esta línea" in given.source or "sustituye esta línea" in given.source
+            for name in re.findall(r"^(?:def|class) (\w+)", model.source, re.M):
+                assert not re.search(rf"^(def|class) {name}\b", python, re.M)
+
+
+@each_unit
+def test_points(unit):
+    notebook = source_of(unit)
+    written = sum(cells.points(cell) for cell in notebook.cells if cells.is_marked_by_hand(cell))
+    assert sum(map(cells.points, notebook.cells)) == pytest.approx(10)
+    assert 0 < written <= (5 if unit == "06_decisiones" else 2.5)
+
+
+@each_unit
+def test_cells_are_ready_to_hand_out_and_to_mark(unit):
+    notebook = source_of(unit)
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    assert cells.grade_id(notebook.cells[-1]) == "resumen_final"
+    for cell in notebook.cells:
+        if cells.is_test(cell):
+            assert "BEGIN HIDDEN TESTS" in cell.source, cell.id
+        if cells.is_marked_by_hand(cell):
+            assert "**Criterios de corrección**" in cell.source, cell.id
+        for name in re.findall(r"\bhelpers\.(\w+)\(", cell.source):
+            assert name in helpers.__all__, cell.id
+
+
+@each_unit
+def test_each_code_exercise_has_two_hints_and_two_wrong_answers(unit):
+    notebook = source_of(unit)
+    wrong = [answer["cell"] for answer in catalogue_of(unit)["wrong"]]
+    for cell in code_exercises(notebook):
+        before = notebook.cells[notebook.cells.index(cell) - 1]
+        assert before.source.count("<details>") == 2, cell.id
+        assert wrong.count(cells.grade_id(cell)) >= 2, cell.id
+
+
+@each_unit
+def test_each_diagnosis_points_to_a_part_of_the_lesson(unit):
+    prose = "\n".join(cell.source for cell in source_of(unit).cells)
+    for name, diagnosis in diagnoses_of(unit).items():
+        assert f"\n## {diagnosis['apartado']}\n" in f"\n{prose}\n", name
+
+
+def test_every_diagnosis_is_unique_and_proved_by_a_wrong_answer():
+    names = [name for unit in UNITS for name in diagnoses_of(unit)]
+    proved = {answer.get("diagnosis") for unit in UNITS for answer in catalogue_of(unit)["wrong"]}
+    assert len(names) == len(set(names))
+    assert set(names) - proved == set()
