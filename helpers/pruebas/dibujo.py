@@ -79,14 +79,21 @@ class Dibujo:
         hasta: float,
         puntos: int = 10,
         errores: Mapping[str, Mapping[float, float]] | None = None,
+        limites: tuple[float, float] = (-np.inf, np.inf),
     ) -> Curva:
         """Como `debe_tener_curva`, pero con unos pocos `{x: y}`, para no enseñar la fórmula.
 
         Es menos exigente: sirve para las pruebas visibles. Evita los picos y los valles.
+        Fuera de `limites`, la x no tiene sentido.
         """
         curva = self._buscar(nombre, Curva.pasa_por, hitos, errores)
         x = next(escala.x for escala in curva.escalas() if escala.pasa_tal_cual_por(hitos))
         self._exigir_tramo(nombre, x, desde, hasta, puntos)
+        self.exigir(
+            x.min() >= limites[0] - 1e-6 and x.max() <= limites[1] + 1e-6,
+            f"La curva de {nombre} va de {x.min():g} a {x.max():g}, "
+            f"y solo tiene sentido entre {limites[0]:g} y {limites[1]:g}.",
+        )
         return curva
 
     def debe_tener_puntos(
