@@ -23,6 +23,8 @@ _SINTOMAS = {
     "'list' and '": "lista_en_vez_de_array",
     "' and 'list'": "lista_en_vez_de_array",
     "unary ~: 'list'": "lista_en_vez_de_array",
+    "must each be 1-dimensional": "broadcasting",
+    "Data must be 1-dimensional": "broadcasting",
     "'list' object has no attribute": "lista_en_vez_de_array",
 }
 
