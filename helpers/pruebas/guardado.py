@@ -37,8 +37,12 @@ class Guardado:
             try:
                 resultado = llamar(self._funcion, (nombre,), {})
             except RespuestaIncorrecta as fallo:
-                if "Could not locate" in str(fallo):
-                    raise incorrecta(str(fallo), diagnostico="metrica_propia_al_cargar") from None
+                if "could not be deserialized" in str(fallo):
+                    raise incorrecta(
+                        f"He guardado en {nombre} un modelo compilado con una métrica casera, "
+                        "y tu función no ha podido cargarlo.",
+                        diagnostico="metrica_propia_al_cargar",
+                    ) from None
                 if "File not found" in str(fallo):
                     raise incorrecta(str(fallo), "Abre justo la ruta que recibes.") from None
                 raise
