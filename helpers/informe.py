@@ -50,7 +50,8 @@ def plot_informe(
     (_, alarmas), (perdidos, detectados) = 1000 * _en_poblacion(matriz, prevalencia)
 
     figura = plt.figure(figsize=(8.3, 9.5), layout="constrained")
-    cabecera, matrices, medidas, notas = figura.subfigures(4, height_ratios=[1.3, 3.2, 3, 0.9])
+    franjas = figura.subfigures(4, height_ratios=[1.3, 3.2, 3, 0.9], squeeze=False)
+    cabecera, matrices, medidas, notas = franjas.flat
     en_datos, en_poblacion = matrices.subplots(1, 2)
     figura.suptitle("Informe de validación", fontsize=17, fontweight="bold")
     _escribir(
