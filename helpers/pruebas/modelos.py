@@ -41,7 +41,7 @@ class ModeloDePega:
 
 def particion_de_pega(**conjuntos: Muestra) -> dict[str, np.ndarray]:
     """Pacientes con esas etiquetas, a los que `ModeloDePega` dará esos scores."""
-    particion = {}
+    particion: dict[str, np.ndarray] = {}
     for nombre in ("entrenamiento", "validacion", "test"):
         y, scores = conjuntos.get(nombre, conjuntos["test"])
         particion |= {f"x_{nombre}": np.reshape(scores, (-1, 1)), f"y_{nombre}": np.array(y)}
