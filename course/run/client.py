@@ -1,6 +1,7 @@
 """One live kernel, seen from the grader."""
 
 import json
+import math
 import os
 import shutil
 import signal
@@ -66,7 +67,7 @@ class Kernel:
         with suppress(zmq.Again):  # It has died, which the wait will find.
             self._session.send(self._sockets[0], request)
 
-        cause = self._wait(timeout, outputs)
+        cause = self._wait(timeout if timeout > 0 else math.inf, outputs)
         if cause is None and self._report and not self._report.out_of_memory:
             return self._report
         statements = self._statements_finished()
@@ -108,7 +109,7 @@ class Kernel:
             clock.advance()
             if self._sockets:
                 # Its welcome shows that no output will be missed.
-                if self._sockets[1].poll(TICK * 1000):
+                if self._sockets[1].poll(int(TICK * 1000)):
                     return True
             elif self._process.folder.connection.exists():
                 self._open_sockets(json.loads(self._process.folder.connection.read_bytes()))
@@ -136,7 +137,7 @@ class Kernel:
         """Gather messages until the cell ends. Return the cause if it does not."""
         clock = Clock(self._process.pid)
         while not (self._report and self._idle):
-            ready = self._poller.poll(TICK * 500)
+            ready = self._poller.poll(int(TICK * 500))
             for socket, _ in ready:
                 self._receive(socket, outputs)
             if not ready and not self.alive:

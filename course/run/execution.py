@@ -12,8 +12,9 @@ from course.run import limits
 from course.run.client import Kernel
 from course.run.job import Job, Outcome
 from course.run.launcher import Launcher
+from course.run.lessons import Pictures
 from course.run.outputs import Outputs
-from course.run.report import Loss, Report
+from course.run.report import FIGURE_DIGEST, Loss, Report
 from course.run.scoring import Scorecard, explain_to_student
 from course.run.syntax import vocabulary
 
@@ -24,7 +25,12 @@ _KILLED = (-9, -signal.SIGTERM)
 class Execution:
     """A timeout or a crash counts as an exception in the statement where it happened."""
 
-    def __init__(self, job: Job, launcher: Launcher, context: zmq.Context) -> None:
+    def __init__(
+        self, job: Job, launcher: Launcher, context: zmq.Context, pictures: Pictures | None
+    ) -> None:
+        """The figures in `pictures` are not rendered again. With {}, `drawn` gathers them."""
+        self.drawn: dict[str, NotebookNode] = {}
+        self._pictures = pictures
         self._job = job
         self._launcher = launcher
         self._context = context
@@ -66,6 +72,15 @@ class Execution:
             # Our interrupt is no part of the student's work.
             cell.outputs = [o for o in cell.outputs if o.get("ename") != "KeyboardInterrupt"]
         self._room -= outputs.size
+        self._share_pictures(cell)
+
+    def _share_pictures(self, cell: NotebookNode) -> None:
+        for output in cell.outputs:
+            digest = output.get("data", {}).pop(FIGURE_DIGEST, None)
+            if picture := (self._pictures or {}).get(digest):
+                output.update(copy.deepcopy(picture))
+            elif digest:
+                self.drawn[digest] = NotebookNode(data=output.data, metadata=output.metadata)
 
     def _attempt(self, cell: NotebookNode) -> tuple[Report | Loss, Outputs]:
         outputs = Outputs(self._room)
@@ -118,6 +133,7 @@ class Execution:
             "patches": sorted(words.patches),
             "answers": None if answers is None else sorted(answers),
             "files": list(self._job.files),
+            "figures": None if self._pictures is None else list(self._pictures),
         }
 
     def _close_kernel(self) -> None:

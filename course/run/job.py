@@ -13,7 +13,7 @@ class Job:
     key: str  # The caller's own label, returned with the outcome.
     notebook: NotebookNode
     files: Mapping[str, bytes]
-    timeout: float  # Seconds a cell.
+    timeout: float  # Seconds a cell. As in nbgrader, there is no limit unless it is positive.
     # `answer_names` of the teacher's source notebook: what a student is meant to define or change.
     # Without it, tests are only sure of the teacher's imports, functions and classes, not data.
     answer_names: frozenset[str] | None = None

@@ -4,32 +4,8 @@ import importlib
 import io
 import pkgutil
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
-
-from nbformat import NotebookNode
-
-from course.run.syntax import vocabulary
-
-# Slow to import, and known to start no thread and to keep no random state of their own.
-_HEAVY = frozenset(
-    {"ipywidgets", "keras", "matplotlib", "pandas", "scipy", "seaborn", "sklearn", "tensorflow"}
-)
-# What a cell may say that makes `helpers`, or an answer, import a library later.
-_THROUGH_HELPERS = {"cargar_cancer": "sklearn.datasets", ".keras": "keras"}
-
-
-def libraries_to_preload(notebooks: Iterable[NotebookNode]) -> list[str]:
-    """The heavy libraries that a teacher's source notebooks import."""
-    sources = [c.source for notebook in notebooks for c in notebook.cells if c.cell_type == "code"]
-    names = {name for name in vocabulary(sources).imports if name.partition(".")[0] in _HEAVY}
-    for clue, library in _THROUGH_HELPERS.items():
-        if any(clue in source for source in sources):
-            names.add(library)
-    if any("KERAS_BACKEND" in source for source in sources):
-        # The notebook chooses the backend, which it can only do before the import.
-        names = {name for name in names if not name.startswith(("keras", "tensorflow"))}
-    return sorted(names)
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 
 def import_checks() -> None:
@@ -37,12 +13,26 @@ def import_checks() -> None:
     for name in ("cmath", "unittest", "numpy.testing", "matplotlib.pyplot"):
         importlib.import_module(name)
     helpers = importlib.import_module("helpers")
-    modules = pkgutil.walk_packages(getattr(helpers, "__path__", []), "helpers.")
-    import_those_there(module.name for module in modules)
-    # It looks its public names up on demand, and they must be in place to be watched.
-    for name in getattr(helpers, "__all__", []):
-        with suppress(ImportError):
-            setattr(helpers, name, getattr(helpers, name))
+    # The checks of networks take seconds to load, and serve only the units that use Keras.
+    with hidden("keras", "tensorflow"):
+        modules = pkgutil.walk_packages(getattr(helpers, "__path__", []), "helpers.")
+        import_those_there(module.name for module in modules)
+        # It looks its public names up on demand, and they must be in place to be watched.
+        for name in getattr(helpers, "__all__", []):
+            with suppress(ImportError):
+                setattr(helpers, name, getattr(helpers, name))
+
+
+@contextmanager
+def hidden(*names: str) -> Iterator[None]:
+    """Make importing these fail, unless they are loaded already."""
+    absent = [name for name in names if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(absent))  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        for name in absent:
+            del sys.modules[name]
 
 
 def preload(names: Iterable[str]) -> None:
@@ -59,9 +49,12 @@ def import_those_there(names: Iterable[str]) -> None:
             importlib.import_module(name)
 
 
-def draw_once() -> None:
-    """Load all that matplotlib leaves until the first figure."""
+def rehearse() -> None:
+    """Load all that matplotlib and scikit-learn leave until their first use."""
     from matplotlib.figure import Figure
+
+    if validation := sys.modules.get("sklearn.utils.validation"):
+        validation.check_array([[0]])
 
     figure = Figure(figsize=(2, 2), layout="constrained")
     axes = figure.subplots()

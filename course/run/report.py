@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+FIGURE_DIGEST = "application/vnd.course.figure"  # Among an output's data.
+
 
 @dataclass
 class Report:
@@ -12,6 +14,7 @@ class Report:
     ename: str = ""
     result: float | bool | None = None  # The last expression, if it is a number or a truth value.
     tampered: list[str] = field(default_factory=list)  # Parts of the checks that were replaced.
+    replaced: list[str] = field(default_factory=list)  # Checks that a test got back in time.
     redefined: list[str] = field(default_factory=list)  # Teacher's data that a test got back.
     restored: list[str] = field(default_factory=list)  # The unit's files that were put back.
     obstacles: list[str] = field(default_factory=list)  # What works only on the student's machine.
@@ -26,7 +29,7 @@ class Report:
         if not isinstance(report.result, float | bool | None):
             raise TypeError(report.result)
         report.ename = _short(report.ename)
-        for name in ("tampered", "redefined", "restored", "obstacles", "skipped"):
+        for name in ("tampered", "replaced", "redefined", "restored", "obstacles", "skipped"):
             setattr(report, name, [_short(text) for text in getattr(report, name)[:10]])
         return report
 

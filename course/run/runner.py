@@ -15,6 +15,7 @@ from course.run import confinement, limits
 from course.run.execution import Execution
 from course.run.job import Job, Outcome
 from course.run.launcher import Launcher
+from course.run.lessons import Lessons, Pictures
 
 _USUAL_KERNEL_MEMORY = 1024 * limits.MB
 
@@ -46,6 +47,7 @@ class Runner:
         except OSError as error:
             raise _machine_failed(error) from error
         self._context = zmq.Context()
+        self._lessons = Lessons(self._draw)
         self._threads = ThreadPoolExecutor(self.jobs, "course-run")
         return self
 
@@ -63,7 +65,7 @@ class Runner:
         while True:
             # Twice the cores, so that none stands idle while the caller deals with an outcome.
             for job in itertools.islice(waiting, 2 * self.jobs - len(running)):
-                running.add(self._threads.submit(self._run_one, job))
+                running.add(self._threads.submit(self.run_one, job))
             if not running:
                 return
             # The timeout lets Ctrl-C through on Windows.
@@ -71,11 +73,18 @@ class Runner:
                 running.remove(future)
                 yield future.result()
 
-    def _run_one(self, job: Job) -> Outcome:
+    def run_one(self, job: Job) -> Outcome:
+        """Run it now, in this thread. Several threads may do so at once."""
         try:
-            return Execution(job, self._launcher, self._context).run()
+            pictures = self._lessons.pictures_for(job)
+            return Execution(job, self._launcher, self._context, pictures).run()
         except (OSError, zmq.ZMQError) as error:
             raise _machine_failed(error) from error
+
+    def _draw(self, lesson: Job) -> Pictures:
+        execution = Execution(lesson, self._launcher, self._context, {})
+        execution.run()
+        return execution.drawn
 
 
 def _room_for_kernels() -> int:

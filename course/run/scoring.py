@@ -98,7 +98,7 @@ class Scorecard:
 
     def _record_report(self, cell: NotebookNode, report: Report) -> None:
         self._left_threads = report.left_threads
-        for name in report.tampered:
+        for name in report.tampered + report.replaced:
             self._find(cell, f"Interfered with the checks, to no effect: {name}", review=True)
         for name in report.restored:
             text = f"Changed the unit's file {name}; the tests used the original"

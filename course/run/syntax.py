@@ -1,18 +1,15 @@
 """What a cell's code imports, binds and mentions, read without running it."""
 
 import ast
-import builtins
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from nbformat import NotebookNode
-
-from course import cells
-
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
-_SCOPES = (*DEFINITIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_NAMED = (*DEFINITIONS, ast.ExceptHandler, ast.MatchAs, ast.MatchStar)
+BINDERS = (ast.Name, ast.arg, *IMPORTS, *_NAMED)
+SCOPES = (*DEFINITIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 @dataclass(frozen=True)
@@ -31,33 +28,10 @@ def vocabulary(sources: Iterable[str]) -> Vocabulary:
     )
 
 
-def answer_names(source: NotebookNode) -> frozenset[str]:
-    """The names that the model answers in a teacher's notebook bind, or may change in place."""
-    assigned: set[str] = set()
-    touched: set[str] = set()
-    tools = set(vars(builtins))
-    for cell in (cell for cell in source.cells if cell.cell_type == "code"):
-        tree = _parse(cell.source)
-        for node in top_level(tree):
-            if isinstance(node, ast.Import):
-                tools.update(bound_by(node))
-            elif not cells.is_answer(cell):
-                tools.update(bound_by(node) if isinstance(node, DEFINITIONS + IMPORTS) else [])
-            elif isinstance(node, ast.Attribute | ast.Subscript) and not is_read(node):
-                assigned.update(_names_in(node.value))
-            elif isinstance(node, ast.Expr | ast.ImportFrom):
-                touched.update(_names_in(node), bound_by(node))
-            else:
-                assigned.update(bound_by(node))
-        if cells.is_answer(cell):
-            assigned.update(*(n.names for n in ast.walk(tree) if isinstance(n, ast.Global)))
-    return frozenset(assigned | (touched - tools))
-
-
 def top_level(node: ast.AST) -> Iterator[ast.AST]:
     """The node and all beneath it, short of the inside of functions, classes and comprehensions."""
     yield node
-    if not isinstance(node, _SCOPES):
+    if not isinstance(node, SCOPES):
         for child in ast.iter_child_nodes(node):
             yield from top_level(child)
 
@@ -70,7 +44,7 @@ def bound_by(node: ast.AST) -> list[str]:
         return [alias.asname or alias.name.partition(".")[0] for alias in node.names]
     if isinstance(node, ast.arg):
         return [node.arg]
-    if isinstance(node, (*DEFINITIONS, ast.ExceptHandler, ast.MatchAs, ast.MatchStar)):
+    if isinstance(node, _NAMED):
         return [node.name] if node.name else []
     return []
 
@@ -83,16 +57,12 @@ def is_read(node: ast.Name | ast.Attribute | ast.Subscript) -> bool:
     return isinstance(node.ctx, ast.Load)
 
 
-def _names_in(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-
-
 @lru_cache(maxsize=2048)
 def _vocabulary(source: str) -> Vocabulary:
     imports: set[str] = set()
     mentions: set[str] = set()
     patches: set[str] = set()
-    for node in ast.walk(_parse(source)):
+    for node in ast.walk(parse(source)):
         if isinstance(node, ast.Import):
             imports.update(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
@@ -110,7 +80,7 @@ def _vocabulary(source: str) -> Vocabulary:
     return Vocabulary(frozenset(imports), frozenset(mentions), frozenset(patches))
 
 
-def _parse(source: str) -> ast.Module:
+def parse(source: str) -> ast.Module:
     from IPython.core.inputtransformer2 import TransformerManager
 
     if source.startswith(("%%time", "%%capture")):

@@ -60,12 +60,12 @@ class WarmParent:
         private, home = map(Path, self._settings["private"]), Path(self._settings["home"])
         self._settings["readable"] = confinement.plan(private, home)
         if self._forks:
+            gc.disable()
             from course.run.kernel import app
 
-            gc.disable()
-            app.warm_up()
             libraries.preload(self._settings["preload"])
-            libraries.draw_once()
+            app.warm_up()
+            libraries.rehearse()
             gc.freeze()  # Or each kernel's first collection would copy every page.
             gc.enable()
             self._forks = psutil.Process().num_threads() == 1

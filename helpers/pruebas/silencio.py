@@ -23,6 +23,7 @@ def silencio() -> Iterator[None]:
         with (
             Path(os.devnull).open("w") as nada,
             capture_output(),
+            _sin_png(),
             redirect_stderr(io.StringIO()),
             warnings.catch_warnings(action="ignore"),
             np.errstate(all="ignore"),
@@ -33,3 +34,20 @@ def silencio() -> Iterator[None]:
         os.dup2(stderr, 2)
         os.close(stderr)
         logging.disable(nivel)
+
+
+@contextmanager
+def _sin_png() -> Iterator[None]:
+    """Pasar una figura a PNG es lo más lento de una comprobación, y nadie va a verla."""
+    from IPython import get_ipython
+
+    shell = get_ipython()
+    if shell is None:
+        yield
+        return
+    png = shell.display_formatter.formatters["image/png"]
+    activo, png.enabled = png.enabled, False
+    try:
+        yield
+    finally:
+        png.enabled = activo

@@ -9,7 +9,9 @@ import pytest
 from course.run import Runner, limits
 from tests.run.notebooks import check, errors, flagged, job, printed, student, teacher, told
 
-STUBBORN = "while True:\n    try:\n        while True: time.sleep(0.01)\n    except BaseException: pass"
+STUBBORN = (
+    "while True:\n    try:\n        while True: time.sleep(0.01)\n    except BaseException: pass"
+)
 ACCIDENTS = {
     "loop": ("while True: pass", "limit of"),
     "stubborn loop": (STUBBORN, "limit of"),
@@ -52,6 +54,11 @@ def test_memory_that_creeps_up_is_given_back(run):
     outcome = run(*three_exercises("hoard = []\nwhile True: hoard.append(b'x' * 10**7)"))
     assert outcome.points == {"before": 1, "accident": 0, "after": 1}
     assert "memory" in told(outcome)
+
+
+@pytest.mark.parametrize("timeout", [0, -1])
+def test_nbgraders_way_of_setting_no_limit(run, timeout):
+    assert run(check("a", "import time\ntime.sleep(0.4)"), timeout=timeout).points == {"a": 1}
 
 
 def test_what_came_before_a_crash_stays_and_is_shown_once(run):

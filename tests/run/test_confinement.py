@@ -12,11 +12,12 @@ import psutil
 import pytest
 
 import course
-from course.run import Runner, confinement, limits
+from course.run import Runner, confinement, environment, limits
 from course.run.confinement import paths
 from tests.run.notebooks import check, job, printed, student, told
 
 pytestmark = pytest.mark.skipif(bool(confinement.warning()), reason="No confinement here")
+FONTS = ".cache/classifier-course/matplotlib"
 
 
 def refusals(run, set_up, attempts):
@@ -157,7 +158,10 @@ def test_the_teachers_environment_is_left_behind(run):
             "threading.Thread(target=time.sleep, args=[60]).start()\ntime.sleep(9)",
             "threads",
         ),
-        (f"for i in range(9): open(f'{{i}}', 'w').truncate({limits.FILE_SIZE})\ntime.sleep(9)", "disk"),
+        (
+            f"for i in range(9): open(f'{{i}}', 'w').truncate({limits.FILE_SIZE})\ntime.sleep(9)",
+            "disk",
+        ),
         (f"open('big', 'w').truncate({limits.FILE_SIZE + 1})", "too large"),
     ],
     ids=["processes", "threads", "disk", "file"],
@@ -236,13 +240,17 @@ def test_machine_learning_works_under_the_caps():
 
 
 @pytest.mark.skipif(not shutil.which("setpriv") or os.geteuid(), reason="Already an ordinary user")
-def test_the_same_holds_for_an_ordinary_user():
+def test_the_same_holds_for_an_ordinary_user(run):
+    run(student("pass"))
     # The one capability lets that user read an interpreter that is installed in root's home.
-    become = "setpriv --reuid 65534 --regid 65534 --clear-groups".split()
+    become = ["setpriv", "--reuid", "65534", "--regid", "65534", "--clear-groups"]
     become += ["--inh-caps", "+dac_read_search", "--ambient-caps", "+dac_read_search"]
     chosen = "private_files or file_work or socket or processes or daemon or teachers_environment"
     with tempfile.TemporaryDirectory() as home:
-        os.chown(home, 65534, 65534)
+        # Listing the fonts again would take seconds.
+        shutil.copytree(environment.variables(Path(home))["MPLCONFIGDIR"], f"{home}/{FONTS}")
+        for path in (Path(home), *Path(home).rglob("*")):
+            os.chown(path, 65534, 65534)
         result = subprocess.run(
             [*become, sys.executable, "-m", "pytest", __file__, "-k", chosen]
             + ["-p", "no:cacheprovider", "--rootdir", str(Path(__file__).parents[2])],

@@ -117,7 +117,10 @@ def test_our_own_checks_keep_their_message(run):
         teacher("import helpers"),
         student("def doble(x): return x + 2"),
         *(
-            check(name, f"@helpers.comprobar('1')\ndef _(p):\n    p.llamar(doble, {x}).debe_ser({2*x})")
+            check(
+                name,
+                f"@helpers.comprobar('1')\ndef _(p):\n    p.llamar(doble, {x}).debe_ser({2 * x})",
+            )
             for name, x in (("two", 2), ("three", 3))
         ),
     )
@@ -171,7 +174,10 @@ def test_a_teachers_own_helpers_wins(run):
     for files in ({"helpers.py": b"own = 1"}, {"helpers/own.py": b""}):
         outcome = run(
             student("x = 1"),
-            check("a", "from helpers import own\nimport helpers\nassert 'comprobar' not in dir(helpers)"),
+            check(
+                "a",
+                "from helpers import own\nimport helpers\nassert 'comprobar' not in dir(helpers)",
+            ),
             files=files,
         )
         assert (outcome.points, outcome.notes) == ({"a": 1}, [])

@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -16,29 +15,15 @@ import pytest
 from course.errors import CourseError
 from course.run import Runner, confinement, libraries_to_preload
 from tests.run.notebooks import check, job, printed, student, teacher
+from tests.run.waiting import has_ended, wait_for
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Sends POSIX signals")
 WAITS = "import os, subprocess, time\nsubprocess.Popen(['sleep', '600'])\n"
 WAITS += "open('started', 'w').write(str(os.getpid()))\ntime.sleep({})"
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
-
-
 def started_kernel(folder):
     return wait_for(lambda: [int(t) for p in folder.glob("**/started") if (t := p.read_text())])[0]
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_jobs_are_read_a_few_at_a_time(runner):
@@ -59,7 +44,8 @@ def test_students_share_no_state(run):
     draw = """
         import os, random, tempfile, numpy as np
         print(random.random(), np.random.rand(), tempfile.mktemp())
-        assert not hasattr(np, "left") and not os.listdir() and not os.path.exists(os.path.expanduser("~/left"))
+        assert not hasattr(np, "left") and not os.listdir()
+        assert not os.path.exists(os.path.expanduser("~/left"))
         np.left = open("left", "w"), open(os.path.expanduser("~/left"), "w")
         """
     first, second = run(check("a", draw)), run(check("a", draw))
@@ -164,3 +150,8 @@ def test_only_heavy_libraries_are_preloaded():
         teacher("not Python at all"),
     ).notebook
     assert libraries_to_preload([source]) == ["matplotlib.pyplot", "tensorflow", "tensorflow.keras"]
+
+
+def test_a_unit_without_a_network_does_not_wait_for_tensorflow_or_nbformat(run):
+    loaded = "import sys\nprint({'keras', 'tensorflow', 'nbformat'} & sys.modules.keys())"
+    assert printed(run(student("pass"), student(loaded)).notebook.cells[1]) == "set()\n"

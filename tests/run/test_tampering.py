@@ -80,7 +80,6 @@ CHEATS = [
 INNOCENT = [
     "sum = 3\nprueba = abs = 'a'\nlist = [1]",
     "from numpy import *",
-    "import helpers, importlib, math\nimport numpy as np\nimportlib.reload(helpers)",
     "import importlib, helpers.pruebas.ejecucion as e\nimportlib.reload(e)",
     "import sys\ndel sys.modules['helpers']\nimport helpers",
     "%load_ext autoreload\n%autoreload 2\n%matplotlib inline\n%xmode Verbose\n%pdb on",
@@ -93,6 +92,8 @@ INNOCENT = [
     "metrics = {'accuracy': 1}",
     "%reset -f",
     "import scipy.stats, ipywidgets, sklearn.ensemble, rich.traceback\nrich.traceback.install()",
+    "%pylab inline",
+    "import importlib\nimportlib.invalidate_caches()\nimportlib.reload(helpers)",
     "%timeit -n1 -r1 1\n%prun -q 1",
 ]
 
@@ -129,6 +130,16 @@ def test_wrong_work_with_a_variable_named_sum_is_only_wrong(runner, answers):
     (outcome,) = runner.run([submission("sum = 0\ndef doble(x): return sum", answers=answers)])
     assert outcome.points == dict.fromkeys(TESTS, 0)
     assert outcome.notes == []
+
+
+def test_a_function_of_ones_own_may_have_a_librarys_name(run):
+    outcome = run(
+        teacher("from sklearn.metrics import recall_score"),
+        student("def recall_score(a, b): return a / b\ndef half(): return recall_score(1, 2)"),
+        check("a", "assert half() == recall_score([1, 1], [1, 0])"),
+        answers=["half"],
+    )
+    assert (outcome.points, outcome.notes) == ({"a": 1}, [])
 
 
 def test_a_students_function_keeps_their_own_meaning_of_a_name(run):

@@ -10,7 +10,7 @@ from pathlib import Path
 from course.run import limits
 from course.run.confinement.paths import Readable, plan
 
-__all__ = ["adopt_orphans", "confine", "plan", "warning"]
+__all__ = ["adopt_orphans", "closes_network", "confine", "plan", "warning"]
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
@@ -40,6 +40,10 @@ def warning() -> str | None:
             "it can empty the files of the Python environment."
         )
     return None
+
+
+def closes_network() -> bool:
+    return bool(_landlock_abi()) and _has_seccomp()
 
 
 def adopt_orphans() -> None:

@@ -31,9 +31,8 @@ def main(settings_file: str) -> None:
 def warm_up() -> None:
     """The part of starting that is the same for every student."""
     # ipykernel does without its debugger, which is slow to load, if it cannot import it.
-    sys.modules["debugpy"] = None  # type: ignore[assignment]
-    importlib.import_module("ipykernel.debugger")
-    del sys.modules["debugpy"]
+    with libraries.hidden("debugpy"):
+        importlib.import_module("ipykernel.debugger")
     libraries.import_checks()
     if sys.platform == "linux":
         libraries.import_those_there(["landlockpy", "course.run.confinement.syscalls"])
@@ -57,7 +56,7 @@ def serve(folder: Scratch, settings: dict[str, Any]) -> None:
     app.initialize([])
     sys.path.insert(0, "")
     guard.attach(app.shell)
-    app.shell.guard = guard
+    app.shell.guard = guard  # type: ignore[union-attr]
 
     address = {
         "key": app.session.key.decode(),
@@ -113,7 +112,7 @@ class _Kernel(IPythonKernel):
     def raw_input(self, prompt: str = "") -> str:
         raise self.shell.guard.obstacles.no_keyboard()  # type: ignore[union-attr]
 
-    def getpass(self, prompt: str = "", stream: object = None) -> str:
+    def getpass(self, *args: Any, **kwargs: Any) -> str:
         return self.raw_input()
 
 

@@ -22,7 +22,7 @@ from course.run.kernel.patches import (
 )
 
 # As in patches.py: this code runs while the real builtins may be patched.
-__builtins__ = dict(vars(builtins))
+__builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 
 # Watched whole. Of other libraries, only the names that the teacher's cells mention are watched.
 _CHECKS = (
@@ -140,6 +140,8 @@ class Checks:
         """Undone all the same: a reload, or a slip such as `plt.title = "ROC"`."""
         if change.new is MISSING or change.key in _HARMLESS:
             return True
+        if change.key == "__builtins__":  # %pylab and %run leave the same ones in another form.
+            return change.new is vars(builtins) or change.new is builtins
         if callable(change.old) and is_plain_data(change.new):
             return True
         if not is_code(change.old) and type(change.old) is type(change.new):
@@ -213,8 +215,15 @@ class Checks:
             return
         live = vars(cls)
         keys = [key for key in live if (only is None or key in only) and is_code(live[key])]
-        if keys or strict:
-            self._watches.append(Namespace(cls.__name__, cls, keys, strict))
+        # A method that the class inherits can be replaced in the class itself.
+        inherited = [
+            key
+            for base in cls.__mro__[1:]
+            for key in (vars(base).keys() & (only or ())) - live.keys()
+            if is_code(vars(base)[key])
+        ]
+        if keys or inherited or strict:
+            self._watches.append(Namespace(cls.__name__, cls, keys + inherited, strict))
             self._watch_functions(live[key] for key in keys)
 
     def _watch_functions(self, values: Iterable[Any]) -> None:

@@ -36,6 +36,8 @@ class Guard:
             self._progress = mmap.mmap(file.fileno(), 0)
         if "helpers" in self._files.modules:
             _forget_our_helpers(str(folder.work))
+        else:
+            sys.meta_path.insert(0, _OurHelpers(sys.modules["helpers"].__spec__))
 
     def attach(self, shell: Any) -> None:
         self._shell = shell
@@ -48,6 +50,8 @@ class Guard:
         self.role, self._number, self._limit = role, number, statements
         self._report = self.obstacles.report = Report()
         self._set_progress(0)
+        figures = self._briefing["figures"] if role == "teacher" else None
+        self._shell.display_formatter.known = figures
         if role != "student":
             self._files.return_to_directory()
         return self._report
@@ -100,6 +104,8 @@ class Guard:
         """Just before the first student code: the teacher's set-up may have had to come first."""
         briefing = self._briefing
         libraries.import_those_there(briefing["imports"])
+        if "keras" in sys.modules and "helpers" not in self._files.modules:
+            libraries.import_checks()  # Those that had to wait for it.
         self._checks = Checks(self._shell, self.authors, briefing["mentions"], briefing["patches"])
         self._checks.watch_modules(briefing["imports"], self._files.modules)
         self._armed = True
@@ -124,6 +130,16 @@ class Guard:
     def _set_progress(self, finished: int) -> None:
         self._finished = finished
         self._progress[:] = struct.pack("II", self._number, finished)
+
+
+class _OurHelpers:
+    """Finds them for a reload: confinement may hide the folder that holds the package."""
+
+    def __init__(self, spec: ModuleSpec | None) -> None:
+        self._spec = spec
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        return self._spec if name == "helpers" else None
 
 
 def _forget_our_helpers(work: str) -> None:

@@ -10,6 +10,7 @@ and `__kept__` holds the original of each name that the student has rebound. It 
 
 import ast
 import builtins
+import re
 from contextlib import suppress
 from types import ModuleType
 from typing import Any
@@ -20,9 +21,19 @@ from course.run.kernel.authors import Authors
 from course.run.kernel.checks import is_plain_data
 from course.run.kernel.patches import MISSING
 from course.run.report import Report
-from course.run.syntax import DEFINITIONS, IMPORTS, bound_by, globals_bound, is_read, top_level
+from course.run.syntax import (
+    BINDERS,
+    DEFINITIONS,
+    IMPORTS,
+    SCOPES,
+    bound_by,
+    globals_bound,
+    is_read,
+    top_level,
+)
 
 _KEPT = "__kept__"
+_CHECK_NAME = re.compile("assert|close|equal|raises|approx|comprobar|ok_|eq_")
 _BUILTINS = frozenset(name for name in vars(builtins) if not name.startswith("_")) | {"get_ipython"}
 
 
@@ -72,7 +83,8 @@ class TeachersNames:
         self, statements: list[ast.stmt], helpers: ModuleType | None
     ) -> list[ast.stmt]:
         tree = ast.Module(statements, [])
-        self._definitions.update(ast.dump(n) for n in statements if isinstance(n, DEFINITIONS))
+        reusable = (n for n in statements if isinstance(n, DEFINITIONS) and n.name != "_")
+        self._definitions.update(map(ast.dump, reusable))
         if helpers and "helpers" in self._namespace:
             self._tools.setdefault("helpers", helpers)
         self._bound: set[str] = set()
@@ -155,9 +167,14 @@ class TeachersNames:
             if not _are_equal(current, self._data[name]):
                 report.redefined.append(name)
         elif not self._is_innocent(name, current):
-            # A `def sum` of one's own is suspect only if the test then fails with the real one.
-            doubtful = name not in self._tools and self._answers is not None
-            (report.redefined if doubtful else report.tampered).append(name)
+            (report.replaced if self._is_a_check(name) else report.redefined).append(name)
+
+    def _is_a_check(self, name: str) -> bool:
+        """A `sum` or `recall_score` of one's own is of interest only if a test then fails."""
+        if self._answers is None or _CHECK_NAME.search(name):
+            return True
+        original = self._tools.get(name)
+        return isinstance(original, ModuleType) or self._authors.is_teachers(original)
 
     def _is_innocent(self, name: str, value: object) -> bool:
         """A variable that happens to have the name, or another library's thing of that name."""
@@ -202,8 +219,9 @@ class _ReadKept(ast.NodeTransformer):
 
 
 def _locals_in(tree: ast.Module) -> set[str]:
-    outer = set(map(id, top_level(tree)))
-    return {name for node in ast.walk(tree) if id(node) not in outer for name in bound_by(node)}
+    scopes = (node for node in top_level(tree) if isinstance(node, SCOPES))
+    inner = (node for scope in scopes for node in ast.walk(scope) if node is not scope)
+    return {name for node in inner if isinstance(node, BINDERS) for name in bound_by(node)}
 
 
 def _is_called(name: str, tree: ast.Module) -> bool:

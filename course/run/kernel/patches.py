@@ -9,10 +9,10 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 # This module's functions get builtins of their own, which a patch to the real ones leaves alone.
-__builtins__ = dict(vars(builtins))
+__builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 
 MISSING: Any = object()
-_BUILTINS = frozenset(name for name in __builtins__ if not name.startswith("_"))
+_BUILTINS = frozenset(name for name in vars(builtins) if not name.startswith("_"))
 _FUNCTION_PARTS = ("__code__", "__defaults__", "__kwdefaults__")
 
 

@@ -7,18 +7,30 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
+import zlib
 from types import CodeType
 from typing import Any
 
 from ipykernel.compiler import XCachingCompiler
 from ipykernel.zmqshell import ZMQInteractiveShell
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import ExecutionResult
+from traitlets import Instance
 
+from course.run.kernel.figures import LessonFormatter
 from course.run.kernel.guard import Guard
 
 _INSTALL = re.compile(
     r"\b(pip[\d.]*|conda|mamba|micromamba|apt|apt-get|uv)\b.*\b(install|update)\b"
 )
+_MAY_BE_MAGIC = re.compile(r"^\s*[%!?,;/]|=[\s\\]*[%!]|\?\s*$", re.MULTILINE)
+
+
+class _QuickTransformer(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> list[str]:
+        """Tokenising a cell in search of magics takes longer than running most."""
+        return super().do_token_transforms(lines) if _MAY_BE_MAGIC.search("".join(lines)) else lines
 
 
 class AssertingCompiler(XCachingCompiler):
@@ -28,10 +40,19 @@ class AssertingCompiler(XCachingCompiler):
         self.flags |= code.co_flags & __future__.annotations.compiler_flag
         return code
 
+    def get_code_name(self, raw_code: str, code: str, number: int) -> str:
+        """Numbered, so that a student's copy of a teacher's cell is not taken for the original."""
+        return f"{tempfile.gettempdir()}{os.sep}celda_{number}_{zlib.crc32(code.encode())}.py"
+
 
 class GradingShell(ZMQInteractiveShell):
     guard: Guard
+    input_transformer_manager = Instance(_QuickTransformer, ())
     _in_cell = False
+
+    def init_display_formatter(self) -> None:
+        self.display_formatter = LessonFormatter(parent=self)
+        self.configurables.append(self.display_formatter)
 
     async def run_ast_nodes(
         self,
