@@ -26,7 +26,8 @@ pytestmark = pytest.mark.skipif(not confinement.closes_network(), reason="Worker
 
 # Left alone, Dask finds the machine's address by asking for a route to a public one.
 DASK = """if True:
-    import distributed.utils
+    import sys, distributed.utils
+    sys.modules["rfc3987_syntax"] = None
     distributed.utils._get_ip = lambda *arguments, **options: "127.0.0.1"
     from dask.__main__ import main
     main()

@@ -84,7 +84,7 @@ def test_cold_kernels_from_a_servers_thread(private):
 def test_nothing_outlives_the_grader(tmp_path_factory, how):
     folder = tmp_path_factory.mktemp("t")
     script = f"""if True:
-        import signal
+        import signal, tests.run
         from course.run import Runner
         from tests.run.notebooks import job, student
         signal.signal(signal.SIGINT, signal.default_int_handler)
