@@ -20,8 +20,17 @@ class Historia:
         self._dibujo = dibujar(_inventar())
 
     def debe_tener_curvas(self) -> None:
-        for clave, valores in self._valores.items():
+        curvas = [
             self._dibujo.debe_tener_puntos(f'history["{clave}"]', None, valores)
+            for clave, valores in self._valores.items()
+        ]
+        for axes in {curva.axes for curva in curvas}:
+            epocas = [curva.x for curva in curvas if curva.axes is axes]
+            self._dibujo.exigir(
+                any(np.allclose(epocas, np.arange(_EPOCAS) + primera) for primera in (0, 1)),
+                "En el eje horizontal van las épocas, las mismas para las dos curvas, "
+                "contadas desde 0 o desde 1.",
+            )
 
     def debe_nombrar_curvas(self) -> None:
         """Solo mira las curvas que estén: las que falten ya restan en otra comprobación."""
