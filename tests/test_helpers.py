@@ -4,6 +4,7 @@ import subprocess
 import sys
 from itertools import combinations
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -189,7 +190,7 @@ def test_a_failure_says_what_was_called_what_came_back_and_what_is_off():
     assert str(failure.value).splitlines()[1:] == [
         "He llamado a tasas(3, 1).",
         "Ha devuelto (0.75, 3).",
-        "FNR se pasa.",
+        "El valor de FNR es mayor de lo esperado.",
     ]
 
 
@@ -298,3 +299,14 @@ def test_building_on_a_missing_answer_costs_nothing_more(kernel, unit, about):
     assert {test for test, error in errors.items() if not error} == {
         test for test in errors if test.startswith(exercise)
     }
+
+
+def test_a_curve_that_stops_short_is_told_so():
+    def dibujar():
+        x = np.linspace(0, 0.1, 30)
+        plt.plot(x, x)
+
+    with pytest.raises(RespuestaIncorrecta, match="va de 0 a 0.1, y debe cubrir"):
+        helpers.comprobar("9.Z")(
+            lambda prueba: prueba.dibujar(dibujar).debe_pasar_por("y", {0.5: 0.5}, desde=0, hasta=1)
+        )

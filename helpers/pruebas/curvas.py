@@ -1,7 +1,7 @@
 """Lee las curvas y las marcas de unos ejes de matplotlib."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -56,6 +56,9 @@ class Curva:
         existe = np.isfinite(esperado)
         iguales = cercanos(self.y[existe], esperado[existe], _TOLERANCIA)
         return bool(existe.sum() >= _PUNTOS_MINIMOS and iguales.all())
+
+    def abarca(self, xs: Collection[float]) -> bool:
+        return any(e.x.min() <= min(xs) and max(xs) <= e.x.max() for e in self.escalas())
 
     def pasa_por(self, hitos: Mapping[float, float]) -> bool:
         return any(escala.pasa_tal_cual_por(hitos) for escala in self.escalas())

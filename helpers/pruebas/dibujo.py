@@ -86,6 +86,12 @@ class Dibujo:
         Es menos exigente: sirve para las pruebas visibles. Evita los picos y los valles.
         Fuera de `limites`, la x no tiene sentido.
         """
+        hay_alguna_entera = any(
+            curva.abarca(hitos) or curva.traspuesta().pasa_por(hitos) for curva in self.curvas
+        )
+        if self.curvas and not hay_alguna_entera:
+            # Una curva corta puede estar bien calculada: que no busque el fallo en su fórmula.
+            self._exigir_tramo(nombre, self.curvas[0].x, desde, hasta, puntos)
         curva = self._buscar(nombre, Curva.pasa_por, hitos, errores)
         x = next(escala.x for escala in curva.escalas() if escala.pasa_tal_cual_por(hitos))
         self._exigir_tramo(nombre, x, desde, hasta, puntos)

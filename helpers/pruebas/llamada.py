@@ -6,7 +6,8 @@ import inspect
 import io
 import traceback
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,14 @@ def llamar(funcion: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str,
         llamada=llamada,
         impreso=impreso.getvalue(),
         sin_usar=_parametros_sin_usar(funcion),
+        con_arrays=partial(_con_arrays, funcion, args, kwargs) if list in map(type, args) else None,
     )
+
+
+def _con_arrays(funcion: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    with suppress(Exception, SystemExit), redirect_stdout(io.StringIO()):
+        return funcion(*(np.array(a) if type(a) is list else _copia(a) for a in args), **kwargs)
+    return None
 
 
 def _copia(argumento: Any) -> Any:

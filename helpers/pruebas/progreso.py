@@ -19,7 +19,8 @@ def resumen(comprobaciones: Mapping[str, int]) -> None:
         print(f"{simbolo} {ejercicio}: {texto}")
     superados = sum(simbolo == "✓" for simbolo, _ in estados.values())
     print(f"\nEjercicios que superan sus comprobaciones visibles: {superados} de {len(estados)}.")
-    print("Las opciones elegidas y las respuestas escritas se corrigen después de entregar.")
+    print("Las opciones elegidas se corrigen después de entregar.")
+    print("Este resumen no ve las respuestas escritas: revisa que no quede ninguna en blanco.")
 
 
 def _estado(ejercicio: str, total: int) -> tuple[str, str]:

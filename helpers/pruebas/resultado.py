@@ -1,6 +1,6 @@
 """Examina un valor y dice qué le pasa, por este orden: falta, tipo, forma, valor."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import Any
@@ -28,6 +28,8 @@ class Resultado:
     llamada: str = ""
     impreso: str = ""
     sin_usar: Sequence[str] = ()
+    # Repite la llamada con arrays en lugar de listas.
+    con_arrays: Callable[[], Any] | None = None
 
     def debe_ser(
         self,
@@ -45,7 +47,7 @@ class Resultado:
             self.exigir(_tiene_partes(self.valor, esperado), _que_partes(esperado))
             elegidos = {nombre: parte for nombre, parte in esperado.items() if parte is not ...}
             partes = dict(zip(esperado, self.valor, strict=True))
-            recorte = replace(self, valor=[partes[nombre] for nombre in elegidos])
+            recorte = replace(self, valor=[partes[nombre] for nombre in elegidos], con_arrays=None)
             recorte.debe_ser(elegidos, errores, tolerancia)
             return
         if coincide(self.valor, esperado, tolerancia):
@@ -68,11 +70,13 @@ class Resultado:
         if self.llamada and self.valor is None:
             diagnostico = "print_en_vez_de_return" if self.impreso.strip() else "falta_return"
         if diagnostico == "parametro_sin_usar":
-            mensaje += f"\nNo usas {enumerar([f'`{nombre}`' for nombre in self.sin_usar])}."
+            mensaje += f"\nNo usas {enumerar([f'`{nombre}`' for nombre in self.sin_usar], 'ni')}."
         impreso = f"Ha impreso: {self.impreso.strip()[:600]}" if self.impreso.strip() else ""
         raise incorrecta(self.descripcion, impreso, mensaje, diagnostico=diagnostico)
 
     def _diagnostico_general(self, esperado: Any) -> str | None:
+        if self.con_arrays and coincide(self.con_arrays(), esperado):
+            return "lista_en_vez_de_array"
         return self._error_conocido(esperado) or ("parametro_sin_usar" if self.sin_usar else None)
 
     def _error_conocido(self, esperado: Any) -> str | None:
@@ -118,7 +122,7 @@ def _que_falla(valor: Any, esperado: Any, tolerancia: float | None) -> str:
     if not _tiene_partes(valor, esperado):
         return _que_partes(esperado)
     return "\n".join(
-        f"{nombre} {_defecto(parte, esperado[nombre], tolerancia)}."
+        f"El valor de {nombre} {_defecto(parte, esperado[nombre], tolerancia)}."
         for nombre, parte in zip(esperado, valor, strict=True)
         if not coincide(parte, esperado[nombre], tolerancia)
     )
@@ -137,6 +141,8 @@ def _defecto(valor: Any, esperado: Any, tolerancia: float | None) -> str:
         return f"{forma}, y debería ser {pedido}"
     if correcto.size > 1:
         sitios = np.flatnonzero(~cercanos(dado.ravel(), correcto.ravel(), tolerancia))
+        if len(sitios) == correcto.size:
+            return f"no acierta ninguno de sus {correcto.size} valores"
         return (
             f"falla en {len(sitios)} de sus {correcto.size} valores "
             f"(el primero, en la posición {sitios[0]})"
@@ -145,4 +151,4 @@ def _defecto(valor: Any, esperado: Any, tolerancia: float | None) -> str:
         return "debería ser NaN"
     if np.isnan(dado).all():
         return "es NaN, y aquí sí se puede calcular"
-    return "se pasa" if dado.item() > correcto.item() else "se queda por debajo"
+    return f"es {'mayor' if dado.item() > correcto.item() else 'menor'} de lo esperado"
