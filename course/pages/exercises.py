@@ -13,6 +13,7 @@ from helpers.diagnosticos import Diagnostico, citado_en
 _HEADING = re.compile(r"^(#{1,6}) +(.+)$", re.MULTILINE)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 _HIDDEN = re.compile(r"BEGIN HIDDEN TESTS(.*?)END HIDDEN TESTS", re.DOTALL)
+_LABEL = re.compile(r'comprobar\(\s*"([^"]+)"(?:,\s*"([^"]+)")?')
 _ANSI = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _VERDICT = re.compile(r"\A[✓✗○] (.+?): .*\n?")
 _CHECK_ERRORS = ("RespuestaIncorrecta", "SinResolver")
@@ -43,8 +44,9 @@ class Scored:
 @dataclass
 class Exercise:
     title: str
-    statement: str
-    lesson: str
+    lesson: str = ""
+    statement: str = ""
+    number: str = ""
     items: list[Shown | Scored] = field(default_factory=list)
 
     @property
@@ -67,19 +69,44 @@ class Exercise:
 def read_exercises(notebook: NotebookNode, marks: NotebookMarks) -> tuple[str, list[Exercise]]:
     """The notebook's title, and each heading that has points under it."""
     hidden = _hidden_lines(notebook)
-    sections, headings, functions = [Exercise("Ejercicios", "", "")], {}, set()
+    sections, headings, functions, prompt = [Exercise("Ejercicios")], {}, set(), ""
     for cell in notebook.cells:
-        if cells.origin(cell) == "teacher" and cell.cell_type == "markdown":
-            text = "" if cells.is_answer(cell) or cells.is_task(cell) else cell.source
-            for match in _HEADING.finditer(_FENCED.sub(lambda code: " " * len(code[0]), text)):
+        if _is_lesson(cell):
+            prompt = cell.source
+            for match in _HEADING.finditer(_FENCED.sub(lambda code: " " * len(code[0]), prompt)):
                 level, title = len(match[1]), match[2].strip()
-                headings[level] = title
-                lesson = headings.get(2, "") if level > 2 else ""
-                sections.append(Exercise(title, text[match.end() :], lesson))
+                headings[level], prompt = title, cell.source[match.end() :]
+                sections.append(Exercise(title, headings.get(2, "") if level > 2 else ""))
+        section = sections[-1]
         if cells.is_answer(cell):
             functions |= set(re.findall(r"^def (\w+)", cell.source, re.MULTILINE))
-        sections[-1].items += _items(cell, marks, functions, hidden)
-    return headings.get(1, ""), [section for section in sections if section.scored]
+            section.statement, prompt = f"{section.statement}\n\n{prompt}", ""
+        if cells.is_test(cell) and (label := _LABEL.search(cell.source)):
+            section.number = label[1]
+        section.items += _items(cell, marks, functions, hidden)
+    return headings.get(1, ""), _whole_exercises(sections)
+
+
+def _is_lesson(cell: NotebookNode) -> bool:
+    is_prose = cells.origin(cell) == "teacher" and cell.cell_type == "markdown"
+    is_hint = cell.source.startswith("<details>")
+    return is_prose and not (is_hint or cells.is_answer(cell) or cells.is_task(cell))
+
+
+def _whole_exercises(sections: list[Exercise]) -> list[Exercise]:
+    """A long exercise has parts under several headings. Its checks' number ties them together."""
+    exercises: list[Exercise] = []
+    for section in (section for section in sections if section.scored):
+        if section.number and exercises and exercises[-1].number == section.number:
+            exercises[-1].statement += section.statement
+            exercises[-1].items += section.items
+            exercises[-1].lesson = ""
+            continue
+        if section.number and section.number not in section.title:
+            named = (s.title for s in sections if f" {section.number}. " in s.title)
+            section.title = next(named, section.title)
+        exercises.append(section)
+    return exercises
 
 
 def _items(
@@ -105,7 +132,7 @@ def _items(
 
 
 def _test(name: str, cell: NotebookNode, mark: CellMark, hidden: list[str]) -> Scored:
-    label = re.search(r'comprobar\(\s*"([^"]+)"(?:,\s*"([^"]+)")?', cell.source)
+    label = _LABEL.search(cell.source)
     title = ": ".join(filter(None, label.groups())) if label else name
     error = next((output for output in cell.outputs if output.output_type == "error"), None)
     if error is None:

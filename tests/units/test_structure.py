@@ -9,6 +9,8 @@ import pytest
 import helpers
 from course import cells
 from course.folder import CourseFolder
+from course.gradebook.marks import CellMark, NotebookMarks
+from course.pages.exercises import read_exercises
 from course.release import released_files
 from course.release.handout import handout
 from tests.teacher.kit import snapshot
@@ -73,9 +75,10 @@ def test_cells_are_ready_to_hand_out_and_to_mark(unit):
     notebook = source_of(unit)
     assert not any(cell.get("outputs") for cell in notebook.cells)
     assert cells.grade_id(notebook.cells[-1]) == "resumen_final"
+    tests = [cell.source for cell in notebook.cells if cells.is_test(cell)]
+    has_hidden = [(re.search(r'comprobar\("(.+?)"', t)[1], "HIDDEN TESTS" in t) for t in tests]
+    assert {number for number, hidden in has_hidden if hidden} == dict(has_hidden).keys()
     for cell in notebook.cells:
-        if cells.is_test(cell):
-            assert "BEGIN HIDDEN TESTS" in cell.source, cell.id
         if cells.is_marked_by_hand(cell):
             assert "**Criterios de corrección**" in cell.source, cell.id
         for name in re.findall(r"\bhelpers\.(\w+)\(", cell.source):
@@ -97,6 +100,17 @@ def test_each_diagnosis_points_to_a_part_of_the_lesson(unit):
     prose = "\n".join(cell.source for cell in source_of(unit).cells)
     for name, diagnosis in diagnoses_of(unit).items():
         assert f"\n## {diagnosis['apartado']}\n" in f"\n{prose}\n", name
+
+
+@each_unit
+def test_feedback_has_one_section_an_exercise_with_its_statement_and_points(unit):
+    graded = COURSE.unit(unit).masters[0].graded
+    scored = [cells.grade_id(cell) for cell in graded.cells if cells.points(cell)]
+    marks = NotebookMarks(dict.fromkeys(scored, CellMark(0, None, 0, False)))
+    for exercise in read_exercises(graded, marks)[1]:
+        stated = re.fullmatch(r"Ejercicio \d\.[A-Z]\. .+ \(([\d.]+) puntos?\)", exercise.title)
+        assert stated and float(stated[1]) == pytest.approx(exercise.points), exercise.title
+        assert exercise.statement.strip(), exercise.title
 
 
 def test_every_diagnosis_is_unique_and_proved_by_a_wrong_answer():
