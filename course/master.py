@@ -1,6 +1,7 @@
 """A teacher's notebook in the three forms that grading needs."""
 
 import copy
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,10 @@ from traitlets.config import Config
 
 from course.errors import CourseError
 from course.stamps import StampCells
+
+# Under nbgrader's own logger, a line for each cell would bury the notes in formgrader's log.
+_LOG = logging.getLogger(__name__)
+_LOG.setLevel(logging.ERROR)
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ def read_master(path: Path, config: Config) -> Master:
     def through(notebook: NotebookNode, *chain: type) -> NotebookNode:
         notebook = copy.deepcopy(notebook)
         for step in chain:
-            notebook, _ = step(config=config).preprocess(notebook, resources)
+            notebook, _ = step(config=config, log=_LOG).preprocess(notebook, resources)
         return notebook
 
     try:

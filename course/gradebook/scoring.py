@@ -89,8 +89,8 @@ def enrol(gradebook: api.Gradebook, student_id: str, name: str | None = None) ->
     if student is None:
         gradebook.db.add(student := api.Student(id=student_id))
     if name and not (student.first_name or student.last_name):
-        # Formgrader writes names into its pages unescaped.
-        student.first_name = name.translate(str.maketrans('<>"', "‹›”"))
+        # Formgrader writes names into its pages unescaped, and "None" for a part left out.
+        student.first_name, student.last_name = "", name.translate(str.maketrans('<>"', "‹›”"))
     return student
 
 

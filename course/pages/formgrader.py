@@ -14,6 +14,11 @@ from course.pages import safe_html
 
 _BASE64 = re.compile(r"[\w+/=\s]*", re.ASCII)
 _MARKERS = re.compile(r"^.*(BEGIN|END) SOLUTION.*$", re.MULTILINE)
+# Formgrader hides that button until a mark is typed, and a typed mark would outlive any regrade.
+_SHOW_RESOLVE = (
+    "<style>.pull-right:has(.needs_manual_grade[placeholder]) .mark-graded"
+    "{display: inline-block !important}</style>"
+)
 
 
 def for_formgrader(master: Master, executed: NotebookNode, notes: list[Note]) -> NotebookNode:
@@ -74,6 +79,7 @@ def _notes_guide(notes: list[Note]) -> NotebookNode:
     if not any(note.needs_review for note in notes):
         return _guide(markup, "info", "course-notes")
     markup += "<p>When you have checked this, press <b>Resolve</b> on the first test.</p>"
+    markup += _SHOW_RESOLVE
     return _guide(markup, "warning", "course-notes")
 
 

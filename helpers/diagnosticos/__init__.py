@@ -12,12 +12,13 @@ class Diagnostico:
     nombre: str  # No cambia nunca: con él se cuentan los errores de una clase.
     titulo: str
     explicacion: str
-    unidad: int
     apartado: str
+    unidad: int | None = None  # Sin ella, el apartado está en todas.
 
     @property
     def lectura(self) -> str:
-        return f"el apartado «{self.apartado}» de la unidad {self.unidad}"
+        donde = f"de la unidad {self.unidad}" if self.unidad else "del principio del cuaderno"
+        return f"el apartado «{self.apartado}» {donde}"
 
     def __str__(self) -> str:
         return (

@@ -10,6 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import same_color
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 
 from helpers.pruebas.fallos import incorrecta
@@ -114,22 +115,30 @@ def _trazos(axes: Axes) -> Iterator[tuple[Artist, Numeros]]:
 
 
 def _leyenda(axes: Axes, artista: Artist) -> str:
-    leyendas = [otro.get_legend() for otro in axes.figure.axes if otro is not axes]
-    entradas = [
+    """Manda lo que se ve: `legend(["a", "b"])` rotula las líneas sin mirar su `label`."""
+    propias = _entradas([axes.get_legend()])
+    ajenas = [otro.get_legend() for otro in axes.figure.axes if otro is not axes]
+    todas = propias + _entradas([*axes.figure.legends, *ajenas])
+    a_ojo = [texto for muestra, texto in propias or todas if _se_parecen(muestra, artista)]
+    if len(a_ojo) == 1:
+        return a_ojo[0]
+    if any(texto == artista.get_label() for _, texto in todas):
+        return str(artista.get_label())
+    return next((texto for muestra, texto in todas if _se_parecen(muestra, artista)), "")
+
+
+def _entradas(leyendas: list[Legend | None]) -> list[tuple[Artist | None, str]]:
+    return [
         (muestra, texto.get_text())
-        for leyenda in [axes.get_legend(), *axes.figure.legends, *leyendas]
-        if leyenda is not None
+        for leyenda in filter(None, leyendas)
         for muestra, texto in zip(leyenda.legend_handles, leyenda.get_texts(), strict=False)
     ]
-    if any(texto == artista.get_label() for _, texto in entradas):
-        return str(artista.get_label())
-    # `legend(["a", "b"])` no pone nombre a las líneas: se reconocen por su aspecto, como a ojo.
-    for muestra, texto in entradas:
-        if (
-            isinstance(muestra, Line2D)
-            and isinstance(artista, Line2D)
-            and same_color(muestra.get_color(), artista.get_color())
-            and muestra.get_linestyle() == artista.get_linestyle()
-        ):
-            return texto
-    return ""
+
+
+def _se_parecen(muestra: Artist | None, artista: Artist) -> bool:
+    return (
+        isinstance(muestra, Line2D)
+        and isinstance(artista, Line2D)
+        and same_color(muestra.get_color(), artista.get_color())
+        and muestra.get_linestyle() == artista.get_linestyle()
+    )

@@ -26,7 +26,11 @@ def comprobar(ejercicio: str, aspecto: str = "") -> Callable[[Cuerpo], None]:
             raise SinResolver(f"○ {titulo}: sin resolver.\n{resultado}") from None
         if isinstance(resultado, Fallo):
             raise RespuestaIncorrecta(f"✗ {titulo}: hay algo que corregir.\n{resultado}") from None
-        print(f"✓ {titulo}: {resultado.veredicto}")
+        if resultado.solo_anota:
+            progreso.SIN_CORREGIR.add((ejercicio, aspecto))
+            print(f"✎ {titulo}: respuesta anotada. Sabrás si es la correcta después de entregar.")
+        else:
+            print(f"✓ {titulo}: comprobación superada.")
 
     return ejecutar
 

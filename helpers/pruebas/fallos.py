@@ -1,5 +1,6 @@
 """Las dos maneras de no superar una comprobación."""
 
+from textwrap import fill
 from typing import Any
 
 from helpers.diagnosticos import catalogo
@@ -8,7 +9,8 @@ from helpers.diagnosticos import catalogo
 class Fallo(AssertionError):
     def _render_traceback_(self) -> list[str]:
         # IPython muestra esto en vez de la traza, que no ayuda y enseñaría las pruebas ocultas.
-        return str(self).splitlines()
+        # JupyterLab parte las líneas largas por mitad de una palabra.
+        return [fill(linea, 100, break_long_words=False) for linea in str(self).splitlines()]
 
 
 class SinResolver(Fallo):

@@ -18,7 +18,10 @@ class Ficha:
         ficha = self._resultado.valor
         faltan = [f'"{clave}"' for clave in esperados if clave not in ficha]
         if faltan:
-            self._resultado.exigir(False, f"Al diccionario le falta {enumerar(faltan)}.")
+            claves = f"Devuelve un diccionario con las claves {abreviar(list(ficha.keys()))}."
+            replace(self._resultado, descripcion=f"{self._resultado.llamada}\n{claves}").exigir(
+                False, f"Le falta {enumerar(faltan)}; las mayúsculas y las tildes cuentan."
+            )
         muestra = ", ".join(f"{clave}={abreviar(ficha[clave])}" for clave in esperados)
         replace(
             self._resultado,

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from helpers.pruebas.fallos import Fallo, SinResolver
 
 _FALLOS: dict[str, dict[str, type[Fallo] | None]] = {}
+SIN_CORREGIR: set[tuple[str, str]] = set()  # Las que solo han anotado una opción.
 
 
 def anotar(ejercicio: str, aspecto: str, fallo: Fallo | None) -> None:
@@ -17,7 +18,7 @@ def resumen(comprobaciones: Mapping[str, int]) -> None:
     estados = {ejercicio: _estado(ejercicio, todas[ejercicio]) for ejercicio in sorted(todas)}
     for ejercicio, (simbolo, texto) in estados.items():
         print(f"{simbolo} {ejercicio}: {texto}")
-    superados = sum(simbolo == "✓" for simbolo, _ in estados.values())
+    superados = sum(simbolo in "✓✎" for simbolo, _ in estados.values())
     print(f"\nEjercicios que superan sus comprobaciones visibles: {superados} de {len(estados)}.")
     print("Las opciones elegidas se corrigen después de entregar.")
     print("Este resumen no ve las respuestas escritas: revisa que no quede ninguna en blanco.")
@@ -29,7 +30,10 @@ def _estado(ejercicio: str, total: int) -> tuple[str, str]:
     if not fallos:
         return "○", "sin comprobar; ejecuta sus celdas"
     if superadas == len(fallos):
-        return ("✓", "listo") if superadas >= total else ("○", "faltan comprobaciones por ejecutar")
+        if superadas < total:
+            return "○", "faltan comprobaciones por ejecutar"
+        anotadas = sum(de == ejercicio for de, _ in SIN_CORREGIR)
+        return ("✎", "respuesta anotada") if anotadas == superadas else ("✓", "listo")
     if all(fallo is SinResolver for fallo in fallos):
         return "○", "sin resolver"
     return "✗", f"supera {superadas} de {max(total, len(fallos))} comprobaciones"

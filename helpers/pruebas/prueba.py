@@ -1,6 +1,7 @@
 """Lo que puede hacer una comprobación."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from helpers.pruebas.dibujo import Dibujo, capturar_figuras
@@ -33,16 +34,21 @@ RELEVOS: dict[str, Any] = {}
 class Prueba:
     def __init__(self) -> None:
         self._opciones: list[Opcion] = []
+        self._sobran: set[str] = set()
 
     @property
-    def veredicto(self) -> str:
-        if self._opciones and not any(opcion.corregida for opcion in self._opciones):
-            return "respuesta anotada. Sabrás si es la correcta después de entregar."
-        return "comprobación superada."
+    def solo_anota(self) -> bool:
+        """Si ha visto una opción válida, sin mirar si es la correcta."""
+        return bool(self._opciones) and not any(opcion.corregida for opcion in self._opciones)
 
     def llamar(self, funcion: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Resultado:
         """Llama a la función con una copia de los datos y entrega lo que devuelva."""
-        return llamar(funcion, args, kwargs)
+        resultado = llamar(funcion, args, kwargs)
+        return replace(resultado, sin_usar=[n for n in resultado.sin_usar if n not in self._sobran])
+
+    def sobra(self, parametro: str) -> None:
+        """Una respuesta correcta no usa ese parámetro, así que no usarlo no delata nada."""
+        self._sobran.add(parametro)
 
     def valor(self, nombre: str, valor: Any) -> Resultado:
         """Entrega para su examen una variable, u otro valor, llamándolo `nombre`."""

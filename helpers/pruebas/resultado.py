@@ -142,7 +142,7 @@ def _defecto(valor: Any, esperado: Any, tolerancia: float | None) -> str:
     if correcto.size > 1:
         sitios = np.flatnonzero(~cercanos(dado.ravel(), correcto.ravel(), tolerancia))
         if len(sitios) == correcto.size:
-            return f"no acierta ninguno de sus {correcto.size} valores"
+            return f"difiere de lo esperado en sus {correcto.size} valores"
         return (
             f"falla en {len(sitios)} de sus {correcto.size} valores "
             f"(el primero, en la posición {sitios[0]})"

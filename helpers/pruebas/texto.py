@@ -37,6 +37,8 @@ def _escribir(valor: Any, nivel: int) -> str:
         partes = [_escribir(parte, nivel + 1) for parte in valor[:_ELEMENTOS]]
         interior = ", ".join(partes + ["…"] * (len(valor) > _ELEMENTOS))
         return f"[{interior}]" if isinstance(valor, list) else f"({interior})"
+    if hasattr(valor, "fit") and hasattr(valor, "layers"):
+        return "<un modelo de Keras>"
     if callable(valor) and hasattr(valor, "__name__"):
         return str(valor.__name__)
     return " ".join(repr(valor).split())

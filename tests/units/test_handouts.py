@@ -37,7 +37,7 @@ def test_a_solved_notebook_needs_only_its_zip(name, tmp_path):
     with students_kernel(tmp_path) as kernel:
         ran = {cell.id: kernel.run(cell.source) for cell in code}
     assert {id: result.message for id, result in ran.items() if result.error} == {}
-    assert all(ran[cell.id].stdout.startswith("✓") for cell in code if cells.is_test(cell))
+    assert all(ran[cell.id].stdout.startswith(("✓", "✎")) for cell in code if cells.is_test(cell))
     assert not set("✗○") & set(ran["resumen_final"].stdout)
 
 

@@ -77,7 +77,9 @@ def test_cells_are_ready_to_hand_out_and_to_mark(unit):
     assert cells.grade_id(notebook.cells[-1]) == "resumen_final"
     tests = [cell.source for cell in notebook.cells if cells.is_test(cell)]
     has_hidden = [(re.search(r'comprobar\("(.+?)"', t)[1], "HIDDEN TESTS" in t) for t in tests]
-    assert {number for number, hidden in has_hidden if hidden} == dict(has_hidden).keys()
+    # A model is checked on one made up on the spot, so those checks have no answer to hide.
+    with_hidden = {number for number, hidden in has_hidden if hidden}
+    assert dict(has_hidden).keys() - with_hidden <= {"3.D", "4.A"}
     for cell in notebook.cells:
         if cells.is_marked_by_hand(cell):
             assert "**Criterios de corrección**" in cell.source, cell.id
