@@ -15,9 +15,9 @@ from tests.units.kernel import kernel_in
 UNINSTALL = """
 import os, sys
 from importlib.util import find_spec
-sys.path[:] = [p for p in sys.path if not os.path.isdir(os.path.join(p, "course"))]
-sys.modules["nbgrader"] = None
-assert find_spec("course") is None and find_spec("helpers") is None
+sys.path[:] = [p for p in sys.path if not os.path.isdir(os.path.join(p, "helpers"))]
+sys.modules.update(course=None, nbgrader=None)
+assert find_spec("helpers") is None
 """
 
 
@@ -37,7 +37,8 @@ def test_a_solved_notebook_needs_only_its_zip(name, tmp_path):
     with students_kernel(tmp_path) as kernel:
         ran = {cell.id: kernel.run(cell.source) for cell in code}
     assert {id: result.message for id, result in ran.items() if result.error} == {}
-    assert all(ran[cell.id].stdout.startswith(("✓", "✎")) for cell in code if cells.is_test(cell))
+    for test in filter(cells.is_test, code):
+        assert ran[test.id].stdout.startswith(("✓", "✎")), ran[test.id]
     assert not set("✗○") & set(ran["resumen_final"].stdout)
 
 
