@@ -30,7 +30,7 @@ class Format(StrEnum):
 
 @app.command()
 def demo(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="A new folder.")] = Path(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")] = Path(
         "course-demo"
     ),
 ) -> None:
@@ -51,7 +51,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folde
 @app.command()
 def release(
     units: Annotated[
-        list[str] | None, typer.Argument(metavar="[UNIT]...", help=f"{_UNIT_HELP} Default: all.")
+        list[str] | None, typer.Argument(metavar="UNIT", help=f"{_UNIT_HELP} Default: all.")
     ] = None,
 ) -> None:
     """Make the students' version in release/, and a ZIP to upload in handouts/."""
@@ -66,7 +66,7 @@ def grade(
     submissions: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[SUBMISSIONS]",
+            metavar="SUBMISSIONS",
             help="A Moodle or Canvas download, or a folder or ZIP with a subfolder or a notebook "
             "per student. Default: what is in submitted/.",
         ),
@@ -96,7 +96,7 @@ def grade(
 @app.command()
 def export(
     unit: Annotated[
-        str | None, typer.Argument(metavar="[UNIT]", help=f"{_UNIT_HELP} Default: all.")
+        str | None, typer.Argument(metavar="UNIT", help=f"{_UNIT_HELP} Default: all.")
     ] = None,
     format: Annotated[
         Format | None, typer.Option(help="Default: by the ending of --output, else csv.")
@@ -129,6 +129,8 @@ def export(
 def main() -> None:
     # jsonschema would spend over a second on this optional grammar, which no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # A name that the terminal cannot show is no reason to stop.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
     except Exception as error:

@@ -122,7 +122,7 @@ def export_moodle(prefix: str, worksheet: Path, output: Path, provisional: bool)
     for message in sent.moved:
         console.say(message)
     for reason, people in sent.remarks.items():
-        console.warn(f"{reason}: {', '.join(people)}.")
+        console.warn(f"{reason}: {'; '.join(people)}.")
     console.say(f"Filled in {sent.filled} of {len(sheet.lines)} rows.")
     if sent.filled:
         console.say(f"Upload as the grading worksheet: {sent.worksheet}")

@@ -43,7 +43,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from course.run import libraries
 preload, sources = json.load(sys.stdin)
-libraries.import_checks(); libraries.import_those_there(preload); libraries.draw_once()
+libraries.import_checks(); libraries.preload(preload); libraries.rehearse()
 shell = InteractiveShell.instance()
 shell.enable_gui = lambda gui: None
 shell.display_formatter.active_types = shell.display_formatter.format_types

@@ -10,7 +10,7 @@ class Fallo(AssertionError):
     def _render_traceback_(self) -> list[str]:
         # IPython muestra esto en vez de la traza, que no ayuda y enseñaría las pruebas ocultas.
         # JupyterLab parte las líneas largas por mitad de una palabra.
-        return [fill(linea, 100, break_long_words=False) for linea in str(self).splitlines()]
+        return [fill(linea, 80, break_long_words=False) for linea in str(self).splitlines()]
 
 
 class SinResolver(Fallo):

@@ -1,5 +1,8 @@
 import csv
 import io
+import os
+import subprocess
+import sys
 
 import openpyxl
 
@@ -28,3 +31,15 @@ def test_csv_and_xlsx_keep_names_as_text_and_marks_as_numbers(course):
         ["muestra-rota", None, "tarea: Entrega ilegible."],
     ]
     assert sheet["A2"].data_type == sheet["B2"].data_type == "s"
+
+
+def test_a_terminal_that_cannot_show_a_name(course):
+    course.submit("muestra-ř", b"")
+    result = subprocess.run(
+        [sys.executable, "-m", "course", "grade", UNIT],
+        cwd=course.root,
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+    )
+    assert result.returncode == 0, result.stderr
+    assert b"unreadable" in result.stdout
