@@ -1,5 +1,7 @@
 """The `course` command: its arguments and its errors. The work is in course/commands.py."""
 
+import atexit
+import gc
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -129,6 +131,9 @@ def export(
 def main() -> None:
     # jsonschema would spend over a second on this optional grammar, which no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Imports make many lasting objects, which the collector would visit again and again.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # A name that the terminal cannot show is no reason to stop.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

@@ -18,7 +18,7 @@ _LOG = logging.getLogger(__name__)
 _LOG.setLevel(logging.ERROR)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Master:
     name: str
     source: NotebookNode  # As the teacher wrote it, model answers included.

@@ -25,10 +25,11 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    lexer, formatter = PythonLexer(), HtmlFormatter(nowrap=True)
     environment.filters.update(
         markdown=_markdown,
         clean=lambda markup: Markup(safe_html.clean(markup)),
-        python=lambda code: Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True))),
+        python=lambda code: Markup(highlight(code, lexer, formatter)),
         number=lambda value: f"{round(value, 2):g}",
         without_points=lambda title: re.sub(r"\s*\([\d.,]+ (punto|point)s?\)$", "", title),
     )

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from nbformat import NotebookNode
@@ -60,6 +61,7 @@ class Slot:
         return {line.strip() for line in self.lines} - model if self.is_answer else set()
 
 
+@lru_cache(maxsize=16)  # A class shares its master.
 def read_slots(master: "Master") -> list[Slot]:
     forms = zip(master.graded.cells, master.released.cells, master.source.cells, strict=True)
     slots = [

@@ -38,10 +38,10 @@ def test_an_untouched_release_becomes_the_master(master):
 @each_master
 def test_a_solved_release_keeps_its_answers_and_gains_the_hidden_tests(master):
     submitted = solved(master)
-    before = copy.deepcopy((master, submitted))
+    before = copy.deepcopy((vars(master), submitted))
     rebuilt = rebuild(master, submitted)
     assert rebuilt.notes == []
-    assert (master, submitted) == before
+    assert (vars(master), submitted) == before
     trio = zip(rebuilt.notebook.cells, master.graded.cells, submitted.cells, strict=True)
     for cell, graded, sent in trio:
         expected = (
