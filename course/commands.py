@@ -55,7 +55,10 @@ def grade(prefix: str, submissions: Path | None, options: Options) -> None:
         raise CourseError(f"{submissions} does not exist. Name the students' folder or ZIP.")
     with course.locked():
         if submissions is not None:
-            for warning in import_submissions(submissions, course.submitted, unit).warnings:
+            imported = import_submissions(
+                submissions, course.submitted, unit, lambda: map(course.unit, course.unit_names())
+            )
+            for warning in imported.warnings:
                 console.warn(warning)
             options = replace(options, private=(submissions.resolve(),))
         summary = _grade_unit(course, unit, options)

@@ -1,12 +1,12 @@
 """Ties each row of a worksheet to the submission that is that student's, or to none."""
 
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from course.export.worksheet import Line, plain
+from course.export.worksheet import Line
 from course.intake import Sender
+from course.intake.identity import agree, as_downloaded, is_anonymous, words
 
 
 @dataclass(frozen=True)
@@ -29,42 +29,42 @@ class Match:
 
 
 def match_lines(lines: list[Line], candidates: list[Candidate]) -> list[Match]:
-    by_participant = {c.sender.participant: c for c in candidates if c.sender and c.is_from_moodle}
-    teams = {plain(c.name): c for c in by_participant.values()}
+    groups = {as_downloaded(line["group"]) for line in lines} - {""}
+    by_participant: dict[str, list[Candidate]] = defaultdict(list)
+    teams: dict[str, list[Candidate]] = defaultdict(list)
+    for candidate in candidates:
+        if candidate.sender and candidate.is_from_moodle:
+            # A team's number can equal some participant's.
+            if (name := as_downloaded(candidate.name)) in groups:
+                teams[name].append(candidate)
+            else:
+                by_participant[candidate.sender.participant].append(candidate)
     others = [c for c in candidates if not c.is_from_moodle]
-    bearers = Counter(_words(line["name"]) for line in lines)
+    bearers = Counter(words(line["name"]) for line in lines)
     matches = []
     for line in lines:
-        own = by_participant.get(line.participant)
-        if own and _may_be_the_same(own.name, line["name"]):
-            matches.append(Match(line, own))
-        elif team := teams.get(plain(line["group"])):
-            matches.append(Match(line, team, as_team=True))
+        own = [c for c in by_participant[line.participant] if _may_be(c.name, line["name"])]
+        team = teams[as_downloaded(line["group"])]
+        if len(own) == 1:
+            matches.append(Match(line, own[0]))
+        elif len(team) == 1:
+            matches.append(Match(line, team[0], as_team=True))
         elif found := _by_email_or_name(line, others, bearers):
             matches.append(Match(line, found))
     claims = Counter(match.candidate for match in matches)
     return [match for match in matches if match.as_team or claims[match.candidate] == 1]
 
 
-def _may_be_the_same(in_archive: str, in_worksheet: str) -> bool:
-    """A team's number can equal some participant's, so a number alone proves nothing."""
-    archived, listed = _words(in_archive), _words(in_worksheet)
-    is_blind = not listed or any(word.startswith("particip") for word in archived)
-    # Moodle may put the username first, and Excel turns letters that it cannot save into "?".
-    return is_blind or "?" in in_worksheet or 2 * len(archived & listed) > len(listed)
+def _may_be(archived: str, listed: str) -> bool:
+    return not listed or is_anonymous(archived) or is_anonymous(listed) or agree(archived, listed)
 
 
 def _by_email_or_name(
     line: Line, candidates: list[Candidate], bearers: Mapping[frozenset[str], int]
 ) -> Candidate | None:
-    email, name = line["email"].casefold(), _words(line["name"])
+    email, name = line["email"].casefold(), words(line["name"])
     accounts = {email, email.partition("@")[0]} - {""}
     found = [c for c in candidates if accounts & {c.email.casefold(), c.student.casefold()}]
     if not found and name and bearers[name] == 1:
-        found = [c for c in candidates if _words(c.name) == name]
+        found = [c for c in candidates if words(c.name) == name]
     return found[0] if len(found) == 1 else None
-
-
-def _words(name: str) -> frozenset[str]:
-    # Moodle drops apostrophes from file names.
-    return frozenset(re.findall(r"[^\W_]+", re.sub("['’]", "", plain(name))))

@@ -16,6 +16,7 @@ from course.files import write_files
 from course.folder import CourseFolder
 from course.gradebook.people import settle_identities
 from course.gradebook.rows import Row, student_names
+from course.gradebook.scoring import enrol
 from course.intake import read_sender
 from course.intake.identity import safe_name
 from course.pages.publishing import page_path, refresh
@@ -51,6 +52,11 @@ def export_to_moodle(
             f"No row of this worksheet belongs to a graded submission of {unit.name}. "
             "Use the worksheet of the Moodle assignment that the download came from."
         )
+    for own in (m for m in matches if m.candidate.is_from_moodle and not m.as_team):
+        enrol(gradebook, own.candidate.student, own.line["name"])  # Blind marking hid it.
+    if unproven := sum(m.as_team or not m.candidate.is_from_moodle for m in matches):
+        doubt = f"Check that the worksheet is {unit.name}'s. Rows matched by name or team alone"
+        sent.remarks[doubt].append(str(unproven))
     emails = {m.candidate.student: m.line["email"] for m in matches if not m.as_team}
     emails = {student: email for student, email in emails.items() if "@" in email}
     sent.moved = settle_identities(course, gradebook, unit.name, emails)
@@ -64,7 +70,8 @@ def export_to_moodle(
             match = by_line.get(line.number)
             row = rows[match.candidate.student] if match else None
             if reason := _why_withheld(line, row, provisional):
-                sent.remarks[reason].append(line.label)
+                kept = f", who keeps Moodle's {line['grade']}" if line["grade"] else ""
+                sent.remarks[reason].append(line.label + kept)
             elif match and row:
                 _fill(line, row, sent)
                 _attach(archive, course, unit, match)
@@ -110,11 +117,19 @@ def _fill(line: Line, row: Row, sent: Sent) -> None:
     if score > row.max_score:
         sent.remarks["Capped at the maximum, as Moodle skips a higher grade"].append(line.label)
     share = min(max(score / row.max_score, 0), 1) if row.max_score else 0
-    line["grade"] = f"{share * line.maximum:.2f}"
+    earlier, line["grade"] = line["grade"], f"{share * line.maximum:.2f}"
+    if earlier and _digits(earlier) != _digits(line["grade"]):
+        change = f"{line.label}, {earlier} to {line['grade']}"
+        sent.remarks["Changed from the grade that Moodle has"].append(change)
     kind = "Nota provisional" if row.status == "needs_review" else "Nota"
     ours = f"{kind}: {round(score, 2):g} de {row.max_score:g}. La corrección va adjunta."
     line["comment"] = f"{_OUR_COMMENT.sub('', line['comment'])} {ours}".strip()
     sent.filled += 1
+
+
+def _digits(grade: str) -> str:
+    """The same for 7,5 and 7.50."""
+    return re.sub(r"\.0*$|(\.\d*?)0+$", r"\1", grade.replace(",", "."))
 
 
 def _attach(archive: zipfile.ZipFile, course: CourseFolder, unit: Unit, match: Match) -> None:

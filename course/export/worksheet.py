@@ -3,13 +3,13 @@
 import csv
 import io
 import re
-import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
 from bs4 import UnicodeDammit
 
 from course.errors import CourseError
+from course.intake.identity import plain
 
 MAX_BYTES = 20_000_000
 
@@ -26,12 +26,6 @@ _HEADERS = {
 }
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _AGAIN = "Download it from the assignment's grading page in Moodle."
-
-
-def plain(text: str) -> str:
-    """Without accents, case or stray spaces."""
-    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return " ".join("".join(letters).casefold().split())
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import itertools
 import shutil
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from nbgrader import api
 
@@ -57,13 +57,20 @@ def _move(
     move_record(gradebook, unit, old.id, new.id)
     gradebook.db.flush()
     roots = [course.submitted, course.autograded, course.feedback]
-    for root in roots:
-        if (root / old.id / unit).is_dir():
-            shutil.rmtree(root / new.id / unit, ignore_errors=True)
-            (root / new.id).mkdir(exist_ok=True)
-            (root / old.id / unit).rename(root / new.id / unit)
+    # Work under one id with its marks under another would be counted for both.
+    with ExitStack() as undo:
+        for root in roots:
+            here, there = root / old.id / unit, root / new.id / unit
+            if here.is_dir():
+                shutil.rmtree(there, ignore_errors=True)
+                there.parent.mkdir(exist_ok=True)
+                here.rename(there)
+                undo.callback(there.rename, here)
+        if not (old.submissions or old.email or any((course.submitted / old.id).glob("*"))):
+            gradebook.db.delete(old)
+        emptied = [root / old.id for root in roots]
+        gradebook.db.commit()
+        undo.pop_all()
+    for folder in emptied:
         with suppress(OSError):
-            (root / old.id).rmdir()
-    if not (old.submissions or old.email or (course.submitted / old.id).exists()):
-        gradebook.db.delete(old)
-    gradebook.db.commit()
+            folder.rmdir()

@@ -10,6 +10,7 @@ from course import cells
 from course.fingerprint import digest
 from course.gradebook.records import Inputs, Record, write_record
 from course.gradebook.structure import add_missing_rows, is_teachers_own
+from course.intake.identity import is_anonymous
 from course.master import Master
 from course.notes import Note
 from helpers.diagnosticos import citado_en
@@ -88,7 +89,8 @@ def enrol(gradebook: api.Gradebook, student_id: str, name: str | None = None) ->
     student = gradebook.db.get(api.Student, student_id)
     if student is None:
         gradebook.db.add(student := api.Student(id=student_id))
-    if name and not (student.first_name or student.last_name):
+    is_unnamed = not student.last_name or is_anonymous(student.last_name)
+    if name and is_unnamed and not student.first_name:
         # Formgrader writes names into its pages unescaped, and "None" for a part left out.
         student.first_name, student.last_name = "", name.translate(str.maketrans('<>"', "‹›”"))
     return student

@@ -2,15 +2,20 @@
 
 import zipfile
 import zlib
-from contextlib import ExitStack
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from course.errors import CourseError
 from course.intake import limits
 from course.intake.files import ZIP_ERRORS, File, Refused, check_size, in_folder, in_zip
 from course.intake.identity import assign_ids
-from course.intake.layouts import split
+from course.intake.layouts import Submissions, split
+from course.intake.notebooks import is_named_as_notebook, read_notebook
+from course.intake.recognise import likeness
 from course.intake.store import known_submissions, store
 from course.unit import Unit
 
@@ -27,7 +32,9 @@ class Imported:
     warnings: list[str]
 
 
-def import_submissions(origin: Path, submitted: Path, unit: Unit) -> Imported:
+def import_submissions(
+    origin: Path, submitted: Path, unit: Unit, all_units: Callable[[], Iterable[Unit]] = tuple
+) -> Imported:
     """Copy each student's files to submitted/<id>/<unit>/."""
     known = known_submissions(submitted)
     if origin.resolve() == submitted.resolve():
@@ -43,6 +50,11 @@ def import_submissions(origin: Path, submitted: Path, unit: Unit) -> Imported:
             submissions, warnings = split(_list(origin, stack), unit, units, origin.stem)
             if not submissions:
                 raise _nothing_submitted(origin, unit)
+            if other := _other_unit(submissions, unit, cache(lambda: list(all_units()))):
+                raise CourseError(
+                    f"{origin} holds the class's work for {other}, not for {unit.name}. "
+                    f"Nothing was imported. Run `course grade {other}` on it."
+                )
             ids, doubts = assign_ids(list(submissions), unit.name, known)
             store({ids[s]: (s, files) for s, files in submissions.items()}, submitted, unit.name)
     except Refused as error:
@@ -76,6 +88,30 @@ def _list(origin: Path, stack: ExitStack) -> list[File]:
             ) from error
     check_size(sum(file.size for file in files), limits.ARCHIVE_BYTES)
     return files
+
+
+def _other_unit(submissions: Submissions, unit: Unit, units: Callable[[], list[Unit]]) -> str:
+    """The unit that most of a class handed in, when nobody handed in this one."""
+    votes: Counter[str] = Counter()
+    for files in submissions.values():
+        notebooks = [file for file in files if is_named_as_notebook(file.path)]
+        found = {_unit_of(file, unit, units) for file in notebooks[: limits.SUBMISSION_NOTEBOOKS]}
+        if unit.name in found:
+            return ""
+        votes.update(found - {""})
+    # One student's mistake is reported as theirs, when it is graded.
+    return next((name for name, n in votes.items() if n > max(1, len(submissions) / 2)), "")
+
+
+def _unit_of(file: File, unit: Unit, units: Callable[[], list[Unit]]) -> str:
+    with suppress(Exception):  # Grading says what is wrong with a file.
+        if notebook := read_notebook(file):
+            if any(likeness(master, notebook).is_certain for master in unit.masters):
+                return unit.name
+            fits = [(likeness(m, notebook), u.name) for u in [unit, *units()] for m in u.masters]
+            fit, name = max(fits, key=lambda pair: pair[0].score)
+            return name if fit.is_plausible else ""
+    return ""
 
 
 def _nothing_submitted(origin: Path, unit: Unit) -> CourseError:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from course.intake.records import Sender
 
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]')
+_NOT_IN_FILE_NAMES = re.compile(r"""[&<>"`|'’:\\/]""")  # Moodle drops these.
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
 
 
@@ -37,16 +38,52 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
+def plain(text: str) -> str:
+    """Without accents, case or stray spaces."""
+    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return " ".join("".join(letters).casefold().split())
+
+
+def as_downloaded(name: str) -> str:
+    """As Moodle writes it in a download."""
+    kept = _NOT_IN_FILE_NAMES.sub("", unicodedata.normalize("NFC", name))
+    return " ".join(kept.replace("_", " ").split())
+
+
+def words(name: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[\w?]+", plain(as_downloaded(name))))
+
+
+def is_anonymous(name: str) -> bool:
+    """Blind marking's label, which stands for someone else in each unit."""
+    return bool(re.search(r"\bparticipante? ?\d*$", plain(name)))
+
+
+def agree(one: str, other: str) -> bool:
+    """One may add a username or a surname. Sharing surnames, as siblings do, is not enough."""
+    return _is_within(words(one), words(other)) or _is_within(words(other), words(one))
+
+
+def _is_within(part: frozenset[str], whole: frozenset[str]) -> bool:
+    # Excel turns letters that it cannot save into "?".
+    patterns = [re.sub(r"\?+", ".+", word) for word in part]
+    return bool(part) and all(any(re.fullmatch(p, word) for word in whole) for p in patterns)
+
+
 def assign_ids(
     senders: list[Sender], unit: str, known: list[Known]
 ) -> tuple[dict[Sender, str], list[str]]:
     by_name: dict[str, list[Known]] = defaultdict(list)
+    by_participant: dict[str, list[Known]] = defaultdict(list)
     for earlier in known:
         by_name[fold(earlier.name)].append(earlier)
+        if earlier.sender:
+            by_participant[earlier.sender.participant].append(earlier)
     bearers = Counter(fold(sender.name) for sender in senders)
     ids: dict[Sender, str] = {}
     for sender in senders:
-        same = (k.id for k in by_name[fold(sender.name)] if _is_same_account(k, sender, unit))
+        likely = by_name[fold(sender.name)] + by_participant[sender.participant]
+        same = (k.id for k in likely if _is_same_account(k, sender, unit))
         if (found := next(same, None)) and found not in ids.values():
             ids[sender] = found
 
@@ -60,6 +97,7 @@ def assign_ids(
         if (
             is_alone
             and is_only_one
+            and not _is_blind(sender)
             and not any(_is_other_account(k, sender, unit) for k in namesakes)
         ):
             ids[sender] = namesakes[0].id
@@ -73,7 +111,19 @@ def _is_same_account(known: Known, sender: Sender, unit: str) -> bool:
     earlier = known.sender
     if not earlier or (earlier.lms, earlier.participant) != (sender.lms, sender.participant):
         return False
-    return sender.lms != "moodle" or known.unit == unit
+    if sender.lms != "moodle":
+        return fold(earlier.name) == fold(sender.name)
+    # Between two downloads a name may be corrected, or blind marking lifted.
+    return known.unit == unit and (
+        fold(earlier.name) == fold(sender.name)
+        or _is_blind(earlier)
+        or _is_blind(sender)
+        or agree(earlier.name, sender.name)
+    )
+
+
+def _is_blind(sender: Sender) -> bool:
+    return sender.lms == "moodle" and is_anonymous(sender.name)
 
 
 def _is_other_account(known: Known, sender: Sender, unit: str) -> bool:
@@ -97,9 +147,15 @@ def _new_id(sender: Sender, taken: set[str], *, is_shared: bool) -> str:
 def _warnings(ids: dict[Sender, str], by_name: dict[str, list[Known]]) -> list[str]:
     groups: dict[str, list[Sender]] = defaultdict(list)
     for sender in ids:
-        if sender.lms != "canvas":  # Its ids tell namesakes apart in every unit.
+        # Canvas's ids tell namesakes apart in every unit.
+        if sender.lms != "canvas" and not _is_blind(sender):
             groups[fold(sender.name)].append(sender)
     warnings = []
+    if any(map(_is_blind, ids)):
+        warnings.append(
+            "Marking is blind, so these students are kept apart from those of other units "
+            "until you export with a worksheet that shows who they are."
+        )
     for name, group in groups.items():
         everyone = sorted({*(ids[sender] for sender in group), *(k.id for k in by_name[name])})
         if len(everyone) > 1:

@@ -40,10 +40,13 @@ def store(submissions: dict[str, tuple[Sender, list[File]]], submitted: Path, un
         staged = {}
         for number, (student, (sender, sent)) in enumerate(submissions.items()):
             files = _named_safely(sender, sent)
-            if not _is_unchanged(files, submitted / student / unit):
-                staged[student] = incoming / str(number)
-                for file in files:
-                    _copy(file, staged[student].joinpath(*file.parts))
+            try:
+                if not _is_unchanged(files, submitted / student / unit):
+                    staged[student] = incoming / str(number)
+                    for file in files:
+                        _copy(file, staged[student].joinpath(*file.parts))
+            except Refused as error:
+                raise Refused(f"in {student}'s work, {error}") from error
         for student, folder in staged.items():
             _swap(folder, submitted / student / unit, submitted / _REPLACED / student / unit)
     finally:

@@ -189,6 +189,26 @@ def test_a_namesake_who_hands_in_later_replaces_nobody(load, submitted):
     }
 
 
+@pytest.mark.parametrize(
+    ("first", "later", "expected"),
+    [
+        ("Ana Garcia", "Ana García López", "Ana Garcia"),
+        ("Participant 5", "Ana Gil", "Participant 5"),
+        ("Ana García López", "Eva García López", "Eva García López"),
+    ],
+)
+def test_a_name_may_change_between_downloads(load, first, later, expected):
+    load({moodle(first, 5): b"a"})
+    assert ids(load({moodle(later, 5): b"b"})) == [expected]
+
+
+@pytest.mark.parametrize("label", ["Participante", "Participant 5"])
+def test_a_blind_label_is_not_one_person_across_units(load, label):
+    first, later = load({moodle(label, 5): b"a"}), load({moodle(label, 5): b"b"}, NEXT_UNIT)
+    assert ids(first) != ids(later)
+    assert "blind" in later.warnings[0]
+
+
 def test_canvas_ids_tell_namesakes_apart_in_every_unit(load, submitted):
     first = load(
         {

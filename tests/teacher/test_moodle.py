@@ -190,3 +190,83 @@ def test_work_from_a_plain_folder_is_matched_by_account_or_by_a_name_of_its_own(
     result = send(course, saved(table(CLASS)))
     assert result.grades == ["40.00", "", "40.00", "", "", ""]
     assert "is surely theirs: Muestra Gemela" in result.err
+
+
+@pytest.mark.parametrize(
+    ("name", "grade"),
+    [
+        ("Otra Muestra Gemela", "80.00"),
+        ("Gemela, Mue?tra", "80.00"),
+        ("Muestra Mel?iza", ""),
+    ],
+)
+def test_a_name_may_be_written_another_way(graded, name, grade):
+    rows = table(CLASS)
+    rows[2][1] = name
+    assert send(graded, saved(rows)).grades[1] == grade
+
+
+def test_a_grade_that_moodle_already_has_is_never_changed_or_kept_in_silence(graded):
+    rows = table(CLASS)
+    rows[1][4], rows[2][4], rows[3][4], rows[4][4] = "80,0", "95,00", "40", "55,00"
+    result = send(graded, saved(rows))
+    assert result.grades[:4] == [*GRADES[:3], "55.00"]
+    assert "Moodle has: Muestra Gemela (Participante12), 95,00 to 80.00.\n" in result.err
+    assert "(Participante14), who keeps Moodle's 55,00" in result.err
+
+
+def test_a_sibling_does_not_get_the_mark(course):
+    people = [(1, "Una Muestra Doble", "a", FOUR), (2, "Muestra Sola", "b", {})]
+    course.ok("grade", UNIT, download(course, people))
+    rows = table([(1, "Otra Muestra Doble", "c", None), people[1]])
+    assert send(course, saved(rows)).grades == ["", "0.00"]
+
+
+@pytest.mark.parametrize("name", ["Muestra Una", ""])
+def test_a_teams_mark_goes_to_its_members_whatever_their_numbers(course, name):
+    teams = [(1, "Participantes A", "", CODE_ONLY), (2, "ID 2", "", FOUR)]
+    course.ok("grade", UNIT, download(course, teams))
+    rows = table([(number, name, f"u{number}", None) for number in (1, 2, 3, 4)])
+    groups = ["Grupo", "I&D_2", "Participantes A", "I&D_2", "participantes á"]
+    result = send(course, saved([*row, group] for row, group in zip(rows, groups, strict=True)))
+    assert result.grades == ["40.00", "80.00", "40.00", ""]
+    assert "Check that the worksheet is tarea's" in result.err
+
+
+def test_marks_given_blind_stay_when_identities_are_revealed(course):
+    course.ok("grade", UNIT, download(course, [(7, "Participante", "", RIGHT)]))
+    course.mark("Participante", "why", 1)
+    revealed = [(7, "Muestra Una", "a", RIGHT | FOUR | {"half": ""})]
+    send(course, saved(table(revealed)))
+    assert course.rows()["Participante"].name == "Muestra Una"
+
+    course.ok("grade", UNIT, download(course, revealed))
+    assert course.marks() == {"Participante": ("graded", 5)}
+    assert send(course, saved(table(revealed))).grades == ["50.00"]
+
+
+def test_another_units_download_is_refused_but_one_students_mistake_is_not(tmp_path):
+    other = "06_decisiones"
+    course = Course(tmp_path / "curso", [other])
+    people = [(1, "Muestra Una", "a", {}), (2, "Muestra Otra", "b", {})]
+    before = snapshot(course.root)
+    result = course.run("grade", UNIT, download(course, people, other))
+    assert result.code == 1
+    assert f"work for {other}, not for {UNIT}" in result.err
+    assert snapshot(course.root) == before
+
+    course.ok("grade", UNIT, download(course, people[:1], other))
+    assert course.marks() == {"Muestra Una": ("unreadable", None)}
+
+
+def test_a_move_to_a_namesake_that_fails_midway_loses_no_mark(course):
+    course.ok("grade", UNIT, download(course, [(1, "Muestra", "a", RIGHT)]))
+    course.mark("Muestra", "why", 1)
+    send(course, saved(table([(1, "Muestra", "a", None)])))
+    namesake = saved(table([(1, "Muestra", "b", None)]))
+    (obstacle := course.root / "feedback" / "Muestra (2)").touch()
+    assert send(course, namesake).code == 1
+
+    obstacle.unlink()
+    assert send(course, namesake).grades == ["90.00"]
+    assert course.marks() == {"Muestra": ("missing", None), "Muestra (2)": ("graded", 9)}
