@@ -12,6 +12,7 @@ Names = frozenset[str]
 
 _LONGEST_PARSED = 200_000  # Characters. A longer cell is pasted data.
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_MUTATORS = {"append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort", "update"}
 _TIMED = re.compile(r"^([ \t]*)%time +", re.M)
 _MAGIC = re.compile(r"^([ \t]*(?:\w+ *= *)?)(%{1,2}[a-zA-Z].*|![^=\n].*|\?.*|[\w.]+\?\??)$", re.M)
 _LOOKS_BOUND = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+(?: *, *\w+)*) *=(?!=))", re.M)
@@ -24,6 +25,7 @@ class Statement:
     lines: range
     binds: Names
     changes: Names  # Altered in place, as by `x[0] = 1` or `x.append(1)`.
+    writes: Names  # Those of them that surely are: `x.head()` changes nothing.
     reads: Names  # As it runs.
     defers: Names  # When a function that it defines is called.
     is_import: bool
@@ -65,6 +67,10 @@ class Code:
     @property
     def imports(self) -> Names:
         return union(s.binds for s in self.statements if s.is_import)
+
+    @property
+    def writes(self) -> Names:
+        return union(s.writes for s in self.statements)
 
     def is_repeatable(self, modules: Names) -> bool:
         """Whether running it twice is the same as running it once."""
@@ -144,6 +150,7 @@ def _statement(nodes: list[ast.stmt], lines: list[str]) -> Statement:
         lines=span,
         binds=frozenset(scope.binds - {"_"}),
         changes=frozenset(scope.changes),
+        writes=frozenset(scope.writes),
         reads=frozenset(scope.reads),
         defers=frozenset(scope.defers),
         is_import=all(isinstance(node, ast.Import | ast.ImportFrom) for node in nodes),
@@ -160,10 +167,18 @@ def _is_hollow(node: ast.stmt) -> bool:
     return isinstance(node, ast.Pass | ast.Raise)
 
 
+def _is_in_place(call: ast.expr) -> bool:
+    match call:
+        case ast.Call(ast.Attribute(attr=method), keywords=keywords):
+            return method in _MUTATORS or any(word.arg == "inplace" for word in keywords)
+    return False
+
+
 @dataclass
 class _Scope(ast.NodeVisitor):
     binds: set[str] = field(default_factory=set)
     changes: set[str] = field(default_factory=set)
+    writes: set[str] = field(default_factory=set)
     reads: set[str] = field(default_factory=set)
     defers: set[str] = field(default_factory=set)
 
@@ -197,6 +212,12 @@ class _Scope(ast.NodeVisitor):
                 | ast.Subscript(ast.Name(name), _, ast.Store())
             ):
                 self.changes.add(name)
+                if not isinstance(node, ast.Expr) or _is_in_place(node.value):
+                    self.writes.add(name)
+                self.generic_visit(node)
+            case ast.Subscript(ast.Attribute(ast.Name(name)), _, ast.Store()):  # `df.loc[0] = 1`
+                self.changes.add(name)
+                self.writes.add(name)
                 self.generic_visit(node)
             case _:
                 self.generic_visit(node)

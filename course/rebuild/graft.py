@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from course.rebuild.code import join
+from course.rebuild.code import join, read_code
 from course.rebuild.draft import Draft, Entry, listed
 from course.rebuild.edited import keep_edits, still_useful
 from course.rebuild.match import match, neighbours
@@ -157,10 +157,23 @@ def _fill(draft: Draft, slot: Slot, piece: Piece | None) -> list[Entry]:
     if not is_blank(slot, piece):
         entry.pictures, entry.run_order = piece.pictures, piece.run_order
         if slot.kind == "code":
-            entry.text = piece.code_text
+            entry.text = _unmerged(draft, slot, piece)
         else:
             entry.text = as_prose(piece.text) if piece.kind == "code" else piece.text
     return [entry]
+
+
+def _unmerged(draft: Draft, slot: Slot, piece: Piece) -> str:
+    """Their code, less any of the teacher's prose that was merged into its cell."""
+    if not piece.code.parses:
+        code = piece.text
+        for other in draft.missing:
+            if other.kind != "code" and not other.is_answer:
+                code = code.replace(other.released.source.strip(), "", 1)
+        if code != piece.text and read_code(code).parses:
+            draft.note(f"{slot.name}: the cell was merged with the unit's text; kept their code.")
+            return code.strip("\n")
+    return piece.code_text
 
 
 def _note_disorder(draft: Draft, chosen: dict[Slot, Piece]) -> None:

@@ -36,6 +36,7 @@ class Slot:
         self.heading = ""  # An answer's first line, if no other cell has it.
         self.asked: Names = frozenset()  # What an answer must define.
         self.own: Names = frozenset()  # Those of them that no other cell defines.
+        self.altered: Names = frozenset()  # What it must change in place, as `df["x"] = 1` does.
 
     @property
     def name(self) -> str:
@@ -99,4 +100,6 @@ def _find_asked_names(slots: list[Slot]) -> None:
             written = union(s.binds for s in model.statements if s not in given)
             slot.asked = written & (wanted | slot.code.binds)
             slot.own = frozenset(name for name in slot.asked if makers[name] == 1)
+            changed = union(s.changes for s in model.statements if s not in given)
+            slot.altered = (changed & wanted) - union(m.imports for m in models.values())
         wanted -= model.binds - model.inputs

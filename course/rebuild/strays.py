@@ -15,6 +15,8 @@ def gather_strays(draft: Draft) -> None:
         if slot.asked:
             _by_name(draft, entry, slot)
             _note_other_versions(draft, entry, slot)
+        elif slot.altered:
+            _by_alteration(draft, entry, slot)
     for entry, slot in draft.answers():
         if not entry.is_students and (not slot.asked or slot in draft.missing):
             _by_place(draft, entry, slot)
@@ -147,11 +149,14 @@ def _note_other_versions(draft: Draft, entry: Entry, slot: Slot) -> None:
     at = draft.entries.index(entry)
     for position, other in enumerate(draft.entries):
         is_later = position > at or other.run_order > entry.run_order > 0
-        if other.slot or other in tested or other.kind != "code" or not is_later:
+        if not other.is_students or other in tested or other.kind != "code" or not is_later:
             continue
         # Scratch cells reuse the names of variables, so those count only right below the test.
         touches = other in late and draft.slots[other.above].is_test
         suspects = slot.own & other.code.definitions
+        # Or alone in a cell, as a second thought on a choice is.
+        if len(other.code.statements) == len(slot.own) == 1 and not other.code.inputs:
+            suspects |= slot.own
         if touches and not _leads_to_rival(draft, other, slot):
             suspects |= slot.asked - other.code.inputs
         solved = suspects & _solved(other, slot)
@@ -163,6 +168,59 @@ def _note_other_versions(draft: Draft, entry: Entry, slot: Slot) -> None:
                 "was not the one tested.",
                 review=True,
             )
+
+
+def _by_alteration(draft: Draft, entry: Entry, slot: Slot) -> None:
+    """An answer that defines no name is known by what it changes."""
+
+    def alters(extra: Entry) -> bool:
+        code = read_code(as_code(extra.text or ""))
+        return code.parses and bool((code.writes | code.binds & code.inputs) & slot.altered)
+
+    def belongs_to_another(extra: Entry) -> bool:
+        """Such as a later exercise on the same table."""
+        return any(
+            other is not slot
+            and (other.altered | other.asked) & slot.altered
+            and (extra.above < other.index <= extra.below or extra.above == other.index)
+            for other in draft.slots
+        )
+
+    at = draft.entries.index(entry)
+    above, in_time, late = _surroundings(draft, entry)
+    found = [e for e in draft.extras() if alters(e) and not belongs_to_another(e)]
+    if entry.is_students:
+        tested = [entry.code.keys, *(e.code.keys for e in in_time)]
+        retries = [e for e in late if e in found and e.code.keys not in tested]
+        if names := [e.name for e in retries if draft.slots[e.above].is_test or e.is_spare]:
+            draft.note(
+                f"{slot.name}: {listed(names)}, below the test, may hold another version of the "
+                "answer, which was not tested.",
+                review=True,
+            )
+        return
+    beside = [e for e in found if e in in_time or (e in above and e.below >= slot.index)]
+    near = beside or [e for e in found if e in late]
+    if not near:
+        if distant := [e.name for e in found if draft.entries.index(e) > at]:
+            draft.note(
+                f"{slot.name} is blank, but the answer may be in {listed(distant)}.", review=True
+            )
+        return
+    is_guess = len(near) > 1 or near[0].kind != "code" or not beside
+    draft.note(
+        f"{slot.name}: took {listed([e.name for e in near])} for the answer.", review=is_guess
+    )
+    for extra in near:
+        extra.kind, extra.text, extra.is_spare = "code", as_code(extra.text or ""), False
+    # The last takes the stub's place, unless cells that lead up to it must run first.
+    last = near[-1]
+    leading = in_time[: in_time.index(last)] if last in in_time else []
+    draft.insert(leading if beside else near[:-1], entry, after=False)
+    if last in above:
+        draft.insert(above[above.index(last) + 1 :], entry, after=True)
+    entry.text, entry.run_order = last.text, last.run_order
+    draft.entries.remove(last)
 
 
 def _by_place(draft: Draft, entry: Entry, slot: Slot) -> None:

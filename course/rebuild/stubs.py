@@ -65,7 +65,7 @@ def _drop_raises(draft: Draft, entry: Entry, answers: list[Slot], raises: tuple[
 
     def is_work(node: ast.stmt) -> bool:
         is_remark = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-        return not is_remark and not given.issuperset(span(node))
+        return not (is_remark or isinstance(node, ast.Raise) or given.issuperset(span(node)))
 
     doomed: set[int] = set()
     for parent in ast.walk(tree):

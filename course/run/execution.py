@@ -35,7 +35,7 @@ class Execution:
         self._launcher = launcher
         self._context = context
         self._notebook = copy.deepcopy(job.notebook)
-        self._scorecard = Scorecard(self._notebook, job.timeout)
+        self._scorecard = Scorecard(self._notebook, job.timeout, job.answer_names)
         self._kernel: Kernel | None = None
         # The cells so far, each with how many of its statements are safe to run again.
         self._history: list[tuple[NotebookNode, int | None]] = []

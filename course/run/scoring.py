@@ -6,7 +6,9 @@ from nbformat import NotebookNode
 
 from course import cells
 from course.notes import Note
+from course.rebuild.code import Names
 from course.run import limits
+from course.run.overwrites import Overwrites
 from course.run.report import Loss, Report
 
 _MEMORY = f"{limits.MEMORY // 2**30} GB"
@@ -51,7 +53,7 @@ _LOSSES = {
 
 
 class Scorecard:
-    def __init__(self, notebook: NotebookNode, timeout: float) -> None:
+    def __init__(self, notebook: NotebookNode, timeout: float, answers: Names | None) -> None:
         self.points = {_test_id(cell): 0.0 for cell in notebook.cells if cells.is_test(cell)}
         self._timeout = timeout
         self._labels = {
@@ -62,12 +64,14 @@ class Scorecard:
         self._for_review: set[str] = set()
         self._for_review_if_costly: set[str] = set()
         self._left_threads = False
+        self._overwrites = Overwrites(answers or frozenset())
 
     def record(self, cell: NotebookNode, result: Report | Loss, showed_error: bool) -> None:
         if isinstance(result, Loss):
             self._record_loss(cell, result)
         else:
             self._record_report(cell, result)
+        overwritten = self._overwrites.follow(cell)
         if not cells.is_test(cell):
             return
         if isinstance(result, Report) and result.passed and not (result.tampered or showed_error):
@@ -76,6 +80,9 @@ class Scorecard:
             self._for_review |= self._for_review_if_costly
             for name in result.redefined if isinstance(result, Report) else []:
                 text = f"Failed with the teacher's `{name}`, which the student had changed"
+                self._find(cell, text, review=True)
+            for name, culprit in overwritten.items():
+                text = f"Failed after the student changed `{name}` in {self._labels[id(culprit)]}"
                 self._find(cell, text, review=True)
 
     def record_failed_replay(self, cell: NotebookNode) -> None:

@@ -12,7 +12,7 @@ import pytest
 from course import cells
 from course.rebuild import rebuild
 from tests.rebuild.edits import index_of, new_cell, retype, solved, use_windows_line_ends
-from tests.rebuild.masters import plain_unit, small_cells, small_unit, unit_of
+from tests.rebuild.masters import graded_cell, plain_unit, small_cells, small_unit, unit_of
 
 MASTER = small_unit().masters[0]
 PROBLEM1, PROBLEM2 = plain_unit().masters
@@ -546,3 +546,82 @@ class TestAPlainAssignment:
         work.notebook = nbformat.read(guide / "submitted/hacker/ps1/problem1.ipynb", 4)
         failed, told = work.grade()
         assert (failed, told != "review") == ([], True)
+
+
+def test_a_raise_of_their_own_that_is_alone_in_its_block_stays():
+    work = Submission()
+    guarded = 'def doble(x):\n    if x < 0:\n        raise NotImplementedError("negativo")\n'
+    work["respuesta_1b"].source = guarded + "    return 2 * x"
+    assert work.grade() == ([], "silent")
+
+
+def test_an_answer_merged_with_its_statement_is_graded():
+    work = Submission()
+    statement = work.notebook.cells.pop(work.at("enunciado-b"))
+    work["respuesta_1b"].source = f"{statement.source}\n\n{RIGHT}"
+    assert work.grade() == ([], "noted")
+
+
+def test_a_second_version_in_a_later_answers_cell_needs_review():
+    work = Submission()
+    work["respuesta_1b"].source = WRONG
+    work["respuesta_1c"].source += f"\n{RIGHT}"
+    assert work.grade() == (["prueba_1b"], "review")
+
+
+def one_exercise(answer, test):
+    code = nbformat.v4.new_code_cell
+    model = f"### BEGIN SOLUTION\n{answer}\n### END SOLUTION"
+    exercise = [
+        code('table = {"mm": 20}', id="data"),
+        graded_cell(code, "answer", model, solution=True),
+        graded_cell(code, "test", test, grade=True, points=1),
+    ]
+    return unit_of([*exercise, *small_cells()[5:8]]).masters[0]
+
+
+def test_a_choice_made_again_at_the_end_needs_review():
+    work = Submission(one_exercise('choice = "c"', 'assert choice == "c"'))
+    work["answer"].source = 'choice = "a"'
+    work.add('choice = "c"', after="prueba_1b")
+    assert work.grade() == (["test"], "review")
+
+
+IN_PLACE = 'table["cm"] = table["mm"] / 10'
+TABLE = one_exercise(IN_PLACE, 'assert table["cm"] == 2')
+
+
+@pytest.mark.parametrize(
+    ("after", "kind", "expected"),
+    [
+        ("data", "code", ([], "noted")),
+        ("answer", "code", ([], "noted")),
+        ("answer", "markdown", ([], "review")),
+        ("test", "code", ([], "review")),
+        ("prueba_1b", "code", (["test"], "review")),
+    ],
+)
+def test_an_answer_that_only_changes_data_is_found_outside_its_cell(after, kind, expected):
+    work = Submission(TABLE, leave=["answer"])
+    work.add(IN_PLACE, after=after, kind=kind)
+    assert work.grade() == expected
+
+
+def test_an_answer_that_only_changes_data_is_found_in_its_test():
+    work = Submission(TABLE, leave=["answer"])
+    work["test"].source = f"{IN_PLACE}\n{work['test'].source}"
+    assert work.grade() == ([], "review")
+
+
+def test_an_answer_that_only_changes_data_needs_no_metadata():
+    work = Submission(TABLE)
+    work.strip()
+    assert work.grade() == ([], "noted")
+
+
+@pytest.mark.parametrize(("below", "told"), [(IN_PLACE, "review"), ("table.keys()", "silent")])
+def test_changing_the_data_again_below_the_test_needs_review(below, told):
+    work = Submission(TABLE)
+    work["answer"].source = 'table["cm"] = 0'
+    work.add(below, after="test")
+    assert work.grade() == (["test"], told)

@@ -109,6 +109,11 @@ class _Kernel(IPythonKernel):
         status = "ok" if report.passed else "error"
         return {"status": status, "ename": report.ename, "report": asdict(report)}
 
+    def do_shutdown(self, restart: bool) -> Any:
+        """Colab's way to restart after installing. The grader ends a kernel by killing it."""
+        self.shell.guard.obstacles.skip_restart()  # type: ignore[union-attr]
+        return {"status": "ok", "restart": restart}
+
     def raw_input(self, prompt: str = "") -> str:
         raise self.shell.guard.obstacles.no_keyboard()  # type: ignore[union-attr]
 

@@ -21,6 +21,7 @@ from course.run.kernel.names import TeachersNames
 from course.run.kernel.obstacles import Obstacles, is_out_of_memory
 from course.run.report import Report
 from course.run.scratch import Scratch
+from course.run.syntax import DEFINITIONS
 
 
 class Guard:
@@ -62,7 +63,8 @@ class Guard:
             return self._names.before_teacher(statements, sys.modules.get("helpers"))
         if not self._armed:
             self._arm()
-        return self._names.before_student(statements)
+        self._statements = self._names.before_student(statements)
+        return self._statements
 
     def prepare_magic(self, tree: ast.Module) -> ast.Module:
         return tree if self.role == "student" else self._names.rewrite(tree)
@@ -80,9 +82,16 @@ class Guard:
             self.obstacles.look_into(error)
             return False
         elif not self.obstacles.step_over(statement, error):
-            return False
+            if not (isinstance(error, NameError) and self._precedes_an_answer()):
+                return False
+            self.obstacles.skip_trial()
         self._set_progress(self._finished + 1)
         return True
+
+    def _precedes_an_answer(self) -> bool:
+        """A trial call above its function worked for the student, from the second run on."""
+        rest = self._statements[self._finished + 1 :]
+        return any(isinstance(s, DEFINITIONS) and self._names.is_answer(s.name) for s in rest)
 
     def finish(self, failed: bool, result: object) -> None:
         report = self._report

@@ -17,10 +17,13 @@ from course.run.syntax import globals_bound
 
 _COLAB = "Uses Google Colab, which is not here; those lines were skipped"
 _INSTALL = "Installs packages, which grading does not do; those lines were skipped"
+_RESTART = "Restarts the kernel; those lines were skipped"
+_TRIAL = "Uses a name that is not defined yet, above the answer; those lines were skipped"
 _KEYBOARD = "Asks for input(), which nobody can answer during grading"
 # A check that catches a student's exception leaves only its name and text, in the message.
 _RETOLD = re.compile(
     r"\b(ModuleNotFoundError|ImportError|FileNotFoundError|PermissionError|URLError): .*"
+    r"|File not found: \S+"
 )
 
 
@@ -36,6 +39,12 @@ class Obstacles:
 
     def skip_install(self) -> None:
         _add(self.report.skipped, _INSTALL)
+
+    def skip_restart(self) -> None:
+        _add(self.report.skipped, _RESTART)
+
+    def skip_trial(self) -> None:
+        _add(self.report.skipped, _TRIAL)
 
     def step_over(self, statement: ast.stmt, error: BaseException) -> bool:
         """Whether a student's statement failed only for being here, so that their cell goes on."""

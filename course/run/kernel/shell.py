@@ -116,6 +116,11 @@ class GradingShell(ZMQInteractiveShell):
     def ask_exit(self) -> None:
         """`exit()` ends nothing: there are more cells to mark."""
 
+    def reset(self, new_session: bool = True, aggressive: bool = False) -> None:
+        """After their %reset, a student ran the cells above again."""
+        if not (self._in_cell and self.guard.role == "student"):
+            super().reset(new_session, aggressive)
+
     def debugger(self, force: bool = False) -> None:
         """There is nobody at the keyboard for %pdb and %debug."""
 
