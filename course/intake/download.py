@@ -56,7 +56,12 @@ def import_submissions(
                     f"Nothing was imported. Run `course grade {other}` on it."
                 )
             ids, doubts = assign_ids(list(submissions), unit.name, known)
-            store({ids[s]: (s, files) for s, files in submissions.items()}, submitted, unit.name)
+            by_id = {ids[sender]: (sender, files) for sender, files in submissions.items()}
+            if reverted := store(by_id, submitted, unit.name):
+                warnings.append(
+                    f"{origin} brings back earlier work of {'; '.join(reverted)}. "
+                    "If it is an old download, grade the newest one again."
+                )
     except Refused as error:
         raise CourseError(
             f"Nothing was imported from {origin}: {error}. Download it again, or take that out."

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import math
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
@@ -31,8 +32,13 @@ def known_submissions(submitted: Path) -> list[Known]:
     ]
 
 
-def store(submissions: dict[str, tuple[Sender, list[File]]], submitted: Path, unit: str) -> None:
-    """Everything is copied aside first, so a fault in the last file changes nothing."""
+def store(
+    submissions: dict[str, tuple[Sender, list[File]]], submitted: Path, unit: str
+) -> list[str]:
+    """Returns the students whose work went back to an earlier version.
+
+    Everything is copied aside first, so a fault in the last file changes nothing.
+    """
     incoming = submitted / _INCOMING
     is_new = not submitted.exists()
     try:
@@ -47,13 +53,26 @@ def store(submissions: dict[str, tuple[Sender, list[File]]], submitted: Path, un
                         _copy(file, staged[student].joinpath(*file.parts))
             except Refused as error:
                 raise Refused(f"in {student}'s work, {error}") from error
+        reverted = []
         for student, folder in staged.items():
-            _swap(folder, submitted / student / unit, submitted / _REPLACED / student / unit)
+            target, history = submitted / student / unit, submitted / _REPLACED / student / unit
+            if target.exists() and _first_seen(folder, history) < _first_seen(target, history):
+                reverted.append(student)
+            _swap(folder, target, history)
+        return reverted
     finally:
         shutil.rmtree(incoming, ignore_errors=True)
         if is_new:
             with suppress(OSError):
                 submitted.rmdir()
+
+
+def _first_seen(folder: Path, history: Path) -> float:
+    """The number of the earliest replaced version with these files."""
+    with suppress(Refused):
+        same = (v for v in history.glob("[0-9]*/") if _is_unchanged(in_folder(folder), v))
+        return min((int(v.name) for v in same if v.name.isdecimal()), default=math.inf)
+    return math.inf
 
 
 def _named_safely(sender: Sender, sent: list[File]) -> list[File]:

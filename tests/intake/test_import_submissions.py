@@ -240,6 +240,14 @@ def test_a_newer_download_touches_only_what_changed_and_keeps_the_old(load, subm
     assert (submitted / ".replaced/luis/01_small/1/x.ipynb").read_bytes() == b"old"
 
 
+def test_an_older_download_is_pointed_out(load):
+    old, new = ({"ana/x.ipynb": b"same", "luis/x.ipynb": work} for work in (b"old", b"new"))
+    assert load(old).warnings == load(new).warnings == []
+    (warning,) = load(old).warnings
+    assert "earlier work of luis." in warning
+    assert load(new).warnings == []
+
+
 def test_the_submitted_folder_itself_is_left_as_it_is(submitted):
     files = {f"ana/01_small/{NAME}": b"x"}
     assert ids(import_submissions(write(submitted, files), submitted, UNIT)) == ["ana"]
