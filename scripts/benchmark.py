@@ -24,12 +24,12 @@ import psutil
 import typer
 from nbgrader.api import Gradebook
 
-from course import cells
 from course.demo import mistakes_in, solved, with_mistakes
-from course.folder import CONFIG_FILE, CourseFolder
 from course.gradebook.marks import read_marks
+from course.model import cells
+from course.model.folder import CONFIG_FILE, CourseFolder
+from course.model.unit import Unit
 from course.run import libraries_to_preload
-from course.unit import Unit
 
 ROOT = Path(__file__).resolve().parents[1]
 PLAIN_CONFIG = "c = get_config()\nc.Execute.timeout = 90\n"

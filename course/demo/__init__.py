@@ -8,13 +8,13 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from course import cells
-from course.errors import CourseError
-from course.files import write_file
-from course.folder import CourseFolder
-from course.master import Master
+from course.model import cells
+from course.model.errors import CourseError
+from course.model.folder import CourseFolder
+from course.model.master import Master
+from course.model.unit import Unit
+from course.model.writing import write_file
 from course.scaffold import create_course
-from course.unit import Unit
 
 RIGHT, PARTLY_WRONG, BLANK = "muestra-correcta", "muestra-con-errores", "muestra-en-blanco"
 _MARK = Path(".course", "demo")

@@ -9,18 +9,18 @@ from pathlib import Path
 
 from nbgrader import api
 
-from course.errors import CourseError
 from course.export.matching import Candidate, Match, match_lines
 from course.export.worksheet import Line, Worksheet
-from course.files import write_files
-from course.folder import CourseFolder
 from course.gradebook.people import settle_identities
 from course.gradebook.rows import Row, student_names
 from course.gradebook.scoring import enrol
 from course.intake import read_sender
 from course.intake.identity import safe_name
+from course.model.errors import CourseError
+from course.model.folder import CourseFolder
+from course.model.unit import Unit
+from course.model.writing import write_files
 from course.pages.publishing import page_path, refresh
-from course.unit import Unit
 
 _OUR_COMMENT = re.compile(
     r"\s*Nota(?: provisional)?: [\d.]+ de [\d.]+\. La corrección va adjunta\."

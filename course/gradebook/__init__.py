@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from nbgrader.api import Gradebook
 
-from course.folder import CourseFolder
 from course.gradebook.records import create_table
+from course.model.folder import CourseFolder
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from contextlib import ExitStack, suppress
 
 from nbgrader import api
 
-from course.folder import CourseFolder
 from course.gradebook.records import move_record
+from course.model.folder import CourseFolder
 
 
 def settle_identities(

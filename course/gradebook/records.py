@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field
 from nbgrader.api import Gradebook
 from sqlalchemy import JSON, Column, Integer, MetaData, String, Table, delete, insert, select
 
-from course.errors import CourseError
-from course.notes import Note
+from course.model.errors import CourseError
+from course.model.notes import Note
 
 FORMAT = 1
 

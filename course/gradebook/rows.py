@@ -7,11 +7,11 @@ from typing import Literal
 from nbgrader import api
 from sqlalchemy import select
 
-from course import cells, fingerprint
-from course.folder import CourseFolder
 from course.gradebook.marks import NotebookMarks, read_marks
 from course.gradebook.records import Record, read_records
-from course.unit import Unit
+from course.model import cells, fingerprint
+from course.model.folder import CourseFolder
+from course.model.unit import Unit
 
 Status = Literal["graded", "needs_review", "unreadable", "missing"]
 

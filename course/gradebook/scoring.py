@@ -6,13 +6,13 @@ from datetime import datetime
 from nbformat import NotebookNode
 from nbgrader import api
 
-from course import cells
-from course.fingerprint import digest
 from course.gradebook.records import Inputs, Record, write_record
 from course.gradebook.structure import add_missing_rows, is_teachers_own
 from course.intake.identity import is_anonymous
-from course.master import Master
-from course.notes import Note
+from course.model import cells
+from course.model.fingerprint import digest
+from course.model.master import Master
+from course.model.notes import Note
 from helpers.diagnosticos import citado_en
 
 NO_RESPONSE = "No response."  # nbgrader's own wording.

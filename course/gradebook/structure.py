@@ -10,10 +10,10 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader import api, utils
 
-from course import cells
-from course.errors import CourseError
-from course.master import Master
-from course.unit import Unit
+from course.model import cells
+from course.model.errors import CourseError
+from course.model.master import Master
+from course.model.unit import Unit
 
 _KINDS: dict[type, Callable[[NotebookNode], bool]] = {
     api.GradeCell: utils.is_grade,

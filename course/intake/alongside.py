@@ -8,9 +8,9 @@ from pathlib import Path, PurePosixPath
 from nbformat import NotebookNode
 
 from course.intake.files import ZIP_ERRORS, File
-from course.notes import Note
+from course.model.notes import Note
+from course.model.unit import Unit
 from course.rebuild.draft import listed
-from course.unit import Unit
 
 
 def is_handed_out(file: File, unit: Unit) -> bool:

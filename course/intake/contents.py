@@ -8,11 +8,11 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from course.errors import Unreadable
 from course.intake import limits
 from course.intake.files import ZIP_ERRORS, File, Refused, check_size, in_folder, in_zip
 from course.intake.notebooks import describe, is_named_as_notebook, read_notebook
 from course.intake.records import NOT_SUBMITTED
+from course.model.errors import Unreadable
 
 # A zipped project folder brings these along, and libraries ship notebooks of their own.
 _TOOLING = frozenset({".git", ".venv", "venv", "site-packages", "node_modules", "__pycache__"})

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from course.errors import CourseError
 from course.intake import limits
 from course.intake.files import ZIP_ERRORS, File, Refused, check_size, in_folder, in_zip
 from course.intake.identity import assign_ids
@@ -17,7 +16,8 @@ from course.intake.layouts import Submissions, split
 from course.intake.notebooks import is_named_as_notebook, read_notebook
 from course.intake.recognise import likeness
 from course.intake.store import known_submissions, store
-from course.unit import Unit
+from course.model.errors import CourseError
+from course.model.unit import Unit
 
 
 @dataclass(frozen=True)

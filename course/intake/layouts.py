@@ -8,8 +8,8 @@ from collections.abc import Collection
 from course.intake.files import File
 from course.intake.notebooks import is_named_as_notebook
 from course.intake.records import RECORD, TIMESTAMP, Sender
+from course.model.unit import Unit
 from course.rebuild.draft import listed
-from course.unit import Unit
 
 _MOODLE = re.compile(
     r"(?P<prefix>(?P<name>.*?)_(?P<id>\d+)_assignsubmission_)[a-z]+(?:_(?P<file>.*))?", re.S

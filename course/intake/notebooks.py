@@ -6,9 +6,9 @@ import re
 import nbformat
 from nbformat import NotebookNode
 
-from course.errors import Unreadable
 from course.intake import limits
 from course.intake.files import File
+from course.model.errors import Unreadable
 
 _HEAD = 2048
 _OTHER_FORMATS = {

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
-from course.master import Master
+from course.model.master import Master
 from course.rebuild.pieces import read_pieces
 from course.rebuild.slots import Slot, read_slots
 

@@ -8,18 +8,18 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from course import cells
-from course.errors import Unreadable
 from course.intake.alongside import is_handed_out, note_other_files
 from course.intake.contents import Contents, open_submission
 from course.intake.files import ZIP_ERRORS, File
 from course.intake.notebooks import read_notebook
 from course.intake.recognise import Likeness, likeness
-from course.master import Master
-from course.notes import Note
+from course.model import cells
+from course.model.errors import Unreadable
+from course.model.master import Master
+from course.model.notes import Note
+from course.model.unit import Unit
 from course.rebuild import rebuild
 from course.rebuild.draft import listed
-from course.unit import Unit
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import Literal
 
 from nbformat import NotebookNode
 
-from course import cells
 from course.gradebook.marks import CellMark, NotebookMarks
+from course.model import cells
 from helpers.diagnosticos import Diagnostico, citado_en
 
 _HEADING = re.compile(r"^(#{1,6}) +(.+)$", re.MULTILINE)

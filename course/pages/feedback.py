@@ -5,8 +5,8 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from course.fingerprint import digest
 from course.gradebook.marks import NotebookMarks
+from course.model.fingerprint import digest
 from course.pages.exercises import read_exercises
 from course.pages.rendering import render
 

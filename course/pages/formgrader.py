@@ -7,9 +7,9 @@ import re
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output
 
-from course import cells
-from course.master import Master
-from course.notes import Note
+from course.model import cells
+from course.model.master import Master
+from course.model.notes import Note
 from course.pages import safe_html
 
 _BASE64 = re.compile(r"[\w+/=\s]*", re.ASCII)

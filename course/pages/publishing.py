@@ -5,16 +5,16 @@ from pathlib import Path
 import nbformat
 from nbgrader.api import Gradebook
 
-from course.files import write_file, write_files
-from course.folder import CourseFolder
 from course.gradebook.lateness import apply_late_penalties
 from course.gradebook.marks import NotebookMarks, read_marks
 from course.gradebook.records import read_records
 from course.gradebook.rows import Row, read_rows, student_names
 from course.intake.records import exchange_files
+from course.model.folder import CourseFolder
+from course.model.unit import Unit
+from course.model.writing import write_file, write_files
 from course.pages.feedback import feedback_page, shows_these_marks
 from course.pages.report import class_report
-from course.unit import Unit
 
 
 def page_path(course: CourseFolder, student: str, unit: str, notebook: str) -> Path:

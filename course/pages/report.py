@@ -4,14 +4,14 @@ import statistics
 from collections import Counter
 from dataclasses import dataclass
 
-from course import cells
 from course.gradebook import rows as gradebook_rows
 from course.gradebook.marks import CellMark, NotebookMarks
 from course.gradebook.records import Record
 from course.gradebook.rows import Row
+from course.model import cells
+from course.model.unit import Unit
 from course.pages.exercises import read_exercises
 from course.pages.rendering import render
-from course.unit import Unit
 from helpers.diagnosticos import catalogo
 
 _BARS = 10

@@ -8,11 +8,11 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde, NbGraderException
 
-from course.errors import CourseError
-from course.folder import CourseFolder
-from course.grade import Options, UnitGrader
 from course.gradebook import open_gradebook
 from course.gradebook.rows import student_names
+from course.grading import Options, UnitGrader
+from course.model.errors import CourseError
+from course.model.folder import CourseFolder
 
 
 class Grader(NotebookExporter):

@@ -7,10 +7,10 @@ from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
 from course.export.tables import write_csv
-from course.files import write_file
-from course.folder import CourseFolder
 from course.gradebook.records import create_table
 from course.gradebook.rows import read_rows
+from course.model.folder import CourseFolder
+from course.model.writing import write_file
 
 _COLUMNS = [
     *["assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"],

@@ -7,10 +7,10 @@ from nbformat import NotebookNode
 from nbgrader.converters import GenerateFeedback
 from traitlets import default
 
-from course.folder import CourseFolder
 from course.gradebook import open_gradebook
 from course.gradebook.marks import read_marks
 from course.gradebook.rows import student_names
+from course.model.folder import CourseFolder
 from course.pages.feedback import feedback_page
 
 

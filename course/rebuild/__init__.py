@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from nbformat import NotebookNode
 
-from course.notes import Note
+from course.model.notes import Note
 from course.rebuild.draft import Draft, listed
 from course.rebuild.graft import graft
 from course.rebuild.needs import meet_needs
@@ -15,7 +15,7 @@ from course.rebuild.strays import gather_strays
 from course.rebuild.stubs import clear_leftovers
 
 if TYPE_CHECKING:  # Releasing a master needs `stamps`, from this package.
-    from course.master import Master
+    from course.model.master import Master
 
 __all__ = ["Rebuilt", "rebuild"]
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import nbformat
 from nbformat import NotebookNode
 
-from course import cells
-from course.notes import Note
+from course.model import cells
+from course.model.notes import Note
 from course.rebuild.code import Code, Names, read_code, union
 from course.rebuild.pieces import Pictures
 from course.rebuild.slots import Slot

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from nbformat import NotebookNode
 
+from course.model.stamps import is_as_released, stamp_of, text_at
 from course.rebuild.code import Code, read_code
 from course.rebuild.text import as_code, label, lines_of
-from course.stamps import is_as_released, stamp_of, text_at
 
 _RASTER = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from nbformat import NotebookNode
 
-from course import cells
+from course.model import cells
+from course.model.stamps import digest, text_at
 from course.rebuild.code import Code, Names, read_code, union
 from course.rebuild.text import label, lines_of
-from course.stamps import digest, text_at
 
 if TYPE_CHECKING:
-    from course.master import Master
+    from course.model.master import Master
 
 
 @dataclass(eq=False)

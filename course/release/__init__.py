@@ -3,11 +3,11 @@
 import nbformat
 from nbgrader.api import Gradebook
 
-from course.files import write_file, write_files
-from course.folder import CourseFolder
 from course.gradebook.structure import sync_unit
+from course.model.folder import CourseFolder
+from course.model.unit import Unit
+from course.model.writing import write_file, write_files
 from course.release.handout import handout
-from course.unit import Unit
 
 
 def released_files(unit: Unit) -> dict[str, bytes]:

@@ -8,7 +8,7 @@ from importlib.metadata import packages_distributions, version
 from pathlib import Path
 
 import helpers
-from course.unit import Unit
+from course.model.unit import Unit
 
 _ALWAYS_NEEDED = ["jupyterlab", "ipywidgets", "matplotlib", "numpy", "scikit-learn"]
 _IMPORT = re.compile(r"^\s*(?:import|from) (\w+)", re.MULTILINE)

@@ -15,7 +15,7 @@ from typing import Any
 import zmq
 from jupyter_client.session import Session
 
-from course.errors import CourseError
+from course.model.errors import CourseError
 from course.run import limits, scratch
 from course.run.clock import TICK, Clock
 from course.run.launcher import KernelProcess, Launcher, last_line

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from course import fingerprint
-from course.errors import CourseError
+from course.model import fingerprint
+from course.model.errors import CourseError
 from course.run import cluster_worker
 from course.run.job import Job, Outcome
 

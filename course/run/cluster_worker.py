@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from course.errors import CourseError
+from course.model.errors import CourseError
 from course.run import confinement
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Terms:
 
 def vet(grader: str) -> str | None:
     """Raise unless this worker may mark. Return what it cannot enforce."""
-    from course import fingerprint
+    from course.model import fingerprint
 
     if grader != fingerprint.of_grader():
         raise CourseError(

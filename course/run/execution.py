@@ -7,7 +7,7 @@ from typing import Any
 import zmq
 from nbformat import NotebookNode
 
-from course import cells
+from course.model import cells
 from course.run import limits
 from course.run.client import Kernel
 from course.run.job import Job, Outcome

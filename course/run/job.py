@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
-from course.notes import Note
+from course.model.notes import Note
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course.errors import CourseError
+from course.model.errors import CourseError
 from course.run import environment, processes, scratch
 from course.run.scratch import Scratch
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from nbformat import NotebookNode
 
-from course import cells
+from course.model import cells
 from course.run.job import Job
 
 Pictures = Mapping[str, NotebookNode]  # Outputs, by the figure's digest.

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from nbformat import NotebookNode
 
-from course import cells
+from course.model import cells
 from course.run.syntax import DEFINITIONS, IMPORTS, bound_by, is_read, parse, top_level, vocabulary
 
 # Slow to import, and known to start no thread and to keep no random state of their own.

@@ -8,7 +8,7 @@ import builtins
 
 from nbformat import NotebookNode
 
-from course import cells
+from course.model import cells
 from course.rebuild.code import Code, Names, read_code, union
 
 

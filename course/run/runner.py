@@ -10,7 +10,7 @@ from typing import Self
 import psutil
 import zmq
 
-from course.errors import CourseError
+from course.model.errors import CourseError
 from course.run import confinement, limits
 from course.run.execution import Execution
 from course.run.job import Job, Outcome

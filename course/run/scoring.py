@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from nbformat import NotebookNode
 
-from course import cells
-from course.notes import Note
+from course.model import cells
+from course.model.notes import Note
 from course.rebuild.code import Names
 from course.run import limits
 from course.run.overwrites import Overwrites

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from course.errors import Unreadable
 from course.intake import find_work, limits
+from course.model.errors import Unreadable
 from course.rebuild import rebuild
 from tests.intake.packing import as_bytes, snapshot, write, zipped
 from tests.rebuild.edits import index_of, mangle, new_cell, solved

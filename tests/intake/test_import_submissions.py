@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from course.errors import CourseError
 from course.intake import Sender, find_work, import_submissions, limits, read_sender
+from course.model.errors import CourseError
 from tests.intake.packing import as_bytes, snapshot, write, zipped
 from tests.rebuild.edits import solved
 from tests.rebuild.masters import plain_unit, small_unit

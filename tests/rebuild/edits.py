@@ -11,7 +11,7 @@ import re
 
 import nbformat
 
-from course import cells
+from course.model import cells
 
 _MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.M)
 

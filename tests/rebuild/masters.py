@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
-from course.unit import read_unit
+from course.model.unit import read_unit
 
 ROOT = Path(__file__).parents[2]
 OUR_UNITS = sorted(path.parent.name for path in ROOT.glob("source/*/*.ipynb"))

@@ -4,7 +4,7 @@ from textwrap import dedent
 
 from nbformat.v4 import new_code_cell, new_notebook
 
-from course import cells
+from course.model import cells
 from course.run import Job
 
 

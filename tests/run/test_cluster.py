@@ -15,8 +15,8 @@ import pytest
 
 import course
 import helpers
-from course import fingerprint
-from course.errors import CourseError
+from course.model import fingerprint
+from course.model.errors import CourseError
 from course.run import cluster, cluster_worker, confinement
 from course.run.cluster import ClusterRunner
 from tests.run.notebooks import check, job, student, teacher

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from course.errors import CourseError
+from course.model.errors import CourseError
 from course.run import Runner, confinement, libraries_to_preload
 from tests.run.notebooks import check, job, printed, student, teacher
 from tests.run.waiting import has_ended, wait_for

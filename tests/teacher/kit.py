@@ -15,9 +15,9 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.api import Gradebook
 
-from course import cells
 from course.cli import main
-from course.folder import CourseFolder
+from course.model import cells
+from course.model.folder import CourseFolder
 
 ROOT = Path(__file__).parents[2]
 UNIT = "tarea"

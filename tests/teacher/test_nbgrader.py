@@ -9,7 +9,7 @@ import nbformat
 from nbgrader.apps import NbGraderAPI
 from traitlets.config import Config
 
-from course.folder import CourseFolder
+from course.model.folder import CourseFolder
 from tests.teacher.kit import CODE_ONLY, HALF_RIGHT, UNIT, cell_of
 
 

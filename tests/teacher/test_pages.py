@@ -9,7 +9,7 @@ from nbconvert import HTMLExporter
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
 from course.demo import PARTLY_WRONG, submit_samples
-from course.folder import CourseFolder
+from course.model.folder import CourseFolder
 from tests.teacher.kit import HALF_RIGHT, UNIT, Course
 
 OURS = "01_matriz_confusion"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import nbformat
 
-from course import cells
+from course.model import cells
 
 ROOT = Path(__file__).parents[2]
 UNITS = sorted(path.parent.name for path in ROOT.glob("source/*/*.ipynb"))

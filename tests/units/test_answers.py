@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from course import cells
+from course.model import cells
 from helpers.diagnosticos import citado_en
 from tests.units.bench import ROOT, UNITS, Bench, catalogue_of, source_of
 from tests.units.kernel import kernel_in

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from course.demo import BLANK, PARTLY_WRONG, RIGHT
-from course.folder import CourseFolder
+from course.model.folder import CourseFolder
 from tests.rebuild.edits import mangle
 from tests.teacher.kit import run_in
 from tests.units.bench import UNITS

@@ -4,9 +4,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from course import cells
 from course.demo import solved
-from course.folder import CourseFolder
+from course.model import cells
+from course.model.folder import CourseFolder
 from course.release import released_files
 from course.release.handout import handout
 from tests.units.bench import ROOT, UNITS

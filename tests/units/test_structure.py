@@ -7,9 +7,9 @@ import zipfile
 import pytest
 
 import helpers
-from course import cells
-from course.folder import CourseFolder
 from course.gradebook.marks import CellMark, NotebookMarks
+from course.model import cells
+from course.model.folder import CourseFolder
 from course.pages.exercises import read_exercises
 from course.release import released_files
 from course.release.handout import handout

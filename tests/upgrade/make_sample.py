@@ -29,8 +29,9 @@ def course(folder, *arguments):
 
 
 def notebooks(root):
-    from course.demo import mistakes_in, solved, with_mistakes
     from course.folder import CourseFolder
+
+    from course.demo import mistakes_in, solved, with_mistakes
 
     (master,) = CourseFolder.at(root).unit(UNIT).masters
     doubtful, begun = solved(master), solved(master)

@@ -3,9 +3,9 @@
 import shutil
 from pathlib import Path
 
-from course.errors import CourseError
-from course.folder import CONFIG_FILE, CourseFolder
 from course.gradebook import open_gradebook
+from course.model.errors import CourseError
+from course.model.folder import CONFIG_FILE, CourseFolder
 from course.release import release_units
 
 _PRIVATE = ["submitted/", "autograded/", "feedback/", "reports/", "exchange/", ".course/"]
@@ -37,5 +37,5 @@ def create_course(root: Path) -> CourseFolder:
 
 def _template() -> Path:
     """The wheel carries its own copy; a checkout is itself a course folder."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return package / "template" if (package / "template").is_dir() else package.parent

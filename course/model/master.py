@@ -10,8 +10,8 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors as steps
 from traitlets.config import Config
 
-from course.errors import CourseError
-from course.stamps import StampCells
+from course.model.errors import CourseError
+from course.model.stamps import StampCells
 
 # Under nbgrader's own logger, a line for each cell would bury the notes in formgrader's log.
 _LOG = logging.getLogger(__name__)

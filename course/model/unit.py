@@ -7,8 +7,8 @@ from pathlib import Path
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from course.errors import CourseError
-from course.master import Master, read_master
+from course.model.errors import CourseError
+from course.model.master import Master, read_master
 
 
 @dataclass(frozen=True)

@@ -10,23 +10,23 @@ import nbformat
 from nbgrader.api import Gradebook
 from nbgrader.preprocessors import Execute
 
-from course import fingerprint
-from course.errors import Unreadable
-from course.files import write_files
-from course.folder import CourseFolder
 from course.gradebook.records import Inputs, Record, read_records
 from course.gradebook.rows import Row
 from course.gradebook.scoring import GradedNotebook, GradedWork, enter_marks, enter_unreadable
 from course.gradebook.structure import sync_unit
 from course.intake import find_work
 from course.intake.records import TIMESTAMP, exchange_files
-from course.notes import Note
+from course.model import fingerprint
+from course.model.errors import Unreadable
+from course.model.folder import CourseFolder
+from course.model.notes import Note
+from course.model.unit import Unit
+from course.model.writing import write_files
 from course.pages.formgrader import for_formgrader
 from course.pages.publishing import page_path, refresh
 from course.rebuild import rebuild
 from course.run import Job, Outcome, Runner, answer_names, libraries_to_preload
 from course.run.cluster import ClusterRunner
-from course.unit import Unit
 
 
 @dataclass(frozen=True)

@@ -8,21 +8,21 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from course import console
+from course.cli import console
 from course.demo import PARTLY_WRONG, demo_course, submit_samples
-from course.errors import CourseError
 from course.export.tables import as_csv, as_json
-from course.files import write_file
-from course.folder import CourseFolder
-from course.grade import Options, Summary, UnitGrader
 from course.gradebook import open_gradebook
 from course.gradebook.rows import Row, student_names
 from course.gradebook.scoring import enrol
+from course.grading import Options, Summary, UnitGrader
 from course.intake import import_submissions, read_sender
+from course.model.errors import CourseError
+from course.model.folder import CourseFolder
+from course.model.unit import Unit
+from course.model.writing import write_file
 from course.pages.publishing import page_path, refresh, report_path
 from course.release import release_units
 from course.scaffold import create_course
-from course.unit import Unit
 
 
 def init(folder: Path) -> None:

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 import helpers
-from course import cells
-from course.unit import Unit
+from course.model import cells
+from course.model.unit import Unit
 
 
 def digest(*parts: object) -> str:
@@ -33,7 +33,9 @@ def of_unit(unit: Unit) -> str:
 
 @cache
 def of_grader() -> str:
-    return digest(_of_package(Path(helpers.__file__).parent), _of_package(Path(__file__).parent))
+    return digest(
+        _of_package(Path(helpers.__file__).parent), _of_package(Path(__file__).parents[1])
+    )
 
 
 def _of_package(folder: Path) -> str:

@@ -1,4 +1,4 @@
-"""The `course` command: its arguments and its errors. The work is in course/commands.py."""
+"""The `course` command: its arguments and its errors. The work is in commands.py."""
 
 import atexit
 import gc
@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from course.errors import CourseError
+from course.model.errors import CourseError
 
 app = typer.Typer(
     help="Release, grade and export a course of nbgrader notebooks.",
@@ -37,7 +37,7 @@ def demo(
     ),
 ) -> None:
     """Grade a sample class on every unit, in a folder of its own."""
-    from course import commands
+    from course.cli import commands
 
     commands.demo(folder)
 
@@ -45,7 +45,7 @@ def demo(
 @app.command()
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")]) -> None:
     """Make a course folder with all the units, ready to hand out."""
-    from course import commands
+    from course.cli import commands
 
     commands.init(folder)
 
@@ -57,7 +57,7 @@ def release(
     ] = None,
 ) -> None:
     """Make the students' version in release/, and a ZIP to upload in handouts/."""
-    from course import commands
+    from course.cli import commands
 
     commands.release(units or [])
 
@@ -90,7 +90,7 @@ def grade(
         raise CourseError("--timeout takes a number of seconds above 0, up to 86400.")
     if cluster and jobs:
         raise CourseError("Leave out --jobs: a cluster runs a notebook on each worker's thread.")
-    from course import commands
+    from course.cli import commands
 
     commands.grade(unit, submissions, commands.Options(jobs, timeout, force, cluster))
 
@@ -118,7 +118,7 @@ def export(
     ] = False,
 ) -> None:
     """Export the marks, as a table or ready to upload to Moodle."""
-    from course import commands
+    from course.cli import commands
 
     if moodle is None and not provisional:
         commands.export(unit, format, output)
@@ -141,7 +141,7 @@ def main() -> None:
     except Exception as error:
         from sqlalchemy.exc import DatabaseError
 
-        from course import console
+        from course.cli import console
 
         if isinstance(error, CourseError):
             console.fail(str(error))

@@ -9,8 +9,8 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
-from course.errors import CourseError
-from course.unit import Unit, read_unit
+from course.model.errors import CourseError
+from course.model.unit import Unit, read_unit
 
 CONFIG_FILE = "nbgrader_config.py"
 

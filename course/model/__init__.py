@@ -1,0 +1,1 @@
+"""What every stage shares: the course folder, its units and cells, notes and errors."""
