@@ -26,6 +26,7 @@ from nbgrader.api import Gradebook
 
 from course.demo import mistakes_in, solved, with_mistakes
 from course.gradebook.marks import read_marks
+from course.gradebook.records import create_table
 from course.model import cells
 from course.model.folder import CONFIG_FILE, CourseFolder
 from course.model.unit import Unit
@@ -109,6 +110,7 @@ def make_class(folder: Path, unit: Unit, config: str, students: int) -> Path:
 def automatic_marks(folder: Path, unit: Unit) -> dict[tuple[str, str], float | None]:
     tests = {cells.grade_id(c) for m in unit.masters for c in m.graded.cells if cells.is_test(c)}
     with Gradebook(f"sqlite:///{folder / 'gradebook.db'}") as gradebook:
+        create_table(gradebook)
         return {
             (student, name): mark.auto
             for student, notebooks in read_marks(gradebook, unit.name).items()

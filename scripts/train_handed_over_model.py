@@ -6,6 +6,8 @@ The network is exercise 3.A's. Seeds are tried in order until one suits the less
 machine may train other weights, so reread those units' prose after running this.
 """
 
+import json
+import zipfile
 from itertools import count
 from pathlib import Path
 
@@ -89,9 +91,27 @@ def shortcoming(model: keras.Model, split: Split) -> str | None:
     return None
 
 
+def make_portable(path: Path) -> None:
+    """Leave out every option that is unset: an older Keras, like Colab's, refuses newer ones."""
+    with zipfile.ZipFile(path) as archive:
+        files = {entry: archive.read(entry) for entry in archive.infolist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for entry, content in files.items():
+            if entry.filename == "config.json":
+                content = json.dumps(json.loads(content, object_hook=without_unset)).encode()
+            archive.writestr(entry, content)
+
+
+def without_unset(fields: dict[str, object]) -> dict[str, object]:
+    if "class_name" in fields:
+        return fields
+    return {key: value for key, value in fields.items() if value is not None and value is not False}
+
+
 def write_files(model: keras.Model, split: Split) -> None:
     first, second = SOURCE / "04_validacion", SOURCE / "05_umbral"
     model.save(first / "modelo_entregado.keras")
+    make_portable(first / "modelo_entregado.keras")
     np.savez_compressed(first / "particion.npz", allow_pickle=False, **split)
     for name in ("modelo_entregado.keras", "particion.npz"):
         (second / name).write_bytes((first / name).read_bytes())

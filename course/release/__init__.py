@@ -2,9 +2,12 @@
 
 import nbformat
 from nbgrader.api import Gradebook
+from nbgrader.converters import GenerateAssignment
 
 from course.gradebook.structure import sync_unit
+from course.model.errors import CourseError
 from course.model.folder import CourseFolder
+from course.model.settings import warn_of_ignored_settings
 from course.model.unit import Unit
 from course.model.writing import write_file, write_files
 from course.release.handout import handout
@@ -19,8 +22,13 @@ def released_files(unit: Unit) -> dict[str, bytes]:
 
 
 def release_units(course: CourseFolder, gradebook: Gradebook, units: list[Unit]) -> None:
+    warn_of_ignored_settings(course.config)
+    may_create = GenerateAssignment(config=course.config).create_assignment
+    known = {assignment.name for assignment in gradebook.assignments}
     # Anything that the gradebook refuses is refused before a file changes.
     for unit in units:
+        if not may_create and unit.name not in known:
+            raise CourseError(f"Add {unit.name} to the gradebook: `create_assignment` is off.")
         sync_unit(gradebook, unit)
     for unit in units:
         files, folder = released_files(unit), course.release / unit.name

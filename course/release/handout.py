@@ -3,14 +3,19 @@
 import io
 import re
 import zipfile
+from contextlib import suppress
 from functools import cache
-from importlib.metadata import packages_distributions, version
+from importlib.metadata import PackageNotFoundError, packages_distributions, requires, version
 from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
 
 import helpers
 from course.model.unit import Unit
 
-_ALWAYS_NEEDED = ["jupyterlab", "ipywidgets", "matplotlib", "numpy", "scikit-learn"]
+_ALWAYS_NEEDED = ["jupyterlab", "ipywidgets", "matplotlib", "nbconvert", "numpy", "scikit-learn"]
 _IMPORT = re.compile(r"^\s*(?:import|from) (\w+)", re.MULTILINE)
 # Data that only some units use, by the function that loads it.
 _OPTIONAL = {"datos/mnist": "cargar_mnist"}
@@ -57,10 +62,19 @@ def _requirements(code: str) -> list[str]:
     if "keras" in modules:
         modules.add("tensorflow")
     names = {name for module in modules for name in _providers().get(module, [])[:1]}
-    return [
-        f"{name}~={'.'.join(version(name).split('.')[:2])}"
-        for name in sorted(names.union(_ALWAYS_NEEDED))
-    ]
+    names |= modules & {"keras", "tensorflow"}  # Which this computer may lack.
+    return [line for name in sorted(names.union(_ALWAYS_NEEDED)) for line in _lines_for(name)]
+
+
+def _lines_for(name: str) -> list[str]:
+    """The installed series. For other platforms and Pythons, what this package would install."""
+    ours = map(Requirement, requires("classifier-course") or [])
+    lines = [r for r in ours if r.name == name and "extra" not in str(r)] or [Requirement(name)]
+    for line in (line for line in lines if not line.marker or line.marker.evaluate()):
+        with suppress(PackageNotFoundError):
+            installed = Version(version(name))
+            line.specifier = SpecifierSet(f"~={installed.major}.{installed.minor}.0")
+    return list(map(str, lines))
 
 
 _providers = cache(packages_distributions)
