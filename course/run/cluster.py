@@ -28,7 +28,11 @@ class ClusterRunner:
     """A context manager, used as `Runner` is. Each worker's thread runs one kernel."""
 
     def __init__(
-        self, address: str, private: Sequence[Path] = (), preload: Sequence[str] = ()
+        self,
+        address: str,
+        private: Sequence[Path] = (),
+        preload: Sequence[str] = (),
+        readable: Sequence[Path] = (),
     ) -> None:
         self.warning: str | None = None  # Known on entering.
         self._address = address
@@ -36,6 +40,7 @@ class ClusterRunner:
             fingerprint.of_grader(),
             tuple(str(folder.resolve()) for folder in private),  # A worker may be this machine.
             tuple(preload),
+            tuple(map(str, readable)),
             uuid.uuid4().hex,
         )
 

@@ -25,6 +25,7 @@ class Terms:
     grader: str  # The fingerprint of the teacher's installation.
     private: tuple[str, ...]
     preload: tuple[str, ...]
+    readable: tuple[str, ...]
     run: str  # Tells one run from the next, which starts with a new warm parent.
 
 
@@ -72,7 +73,8 @@ class _Runners:
 
         with self._lock:
             if terms not in self._loans:
-                runner = Runner(1, [Path(folder) for folder in terms.private], terms.preload)
+                private, readable = [*map(Path, terms.private)], [*map(Path, terms.readable)]
+                runner = Runner(1, private, terms.preload, readable)
                 self._loans[terms] = _Loan(runner.__enter__())
             loan = self._loans[terms]
             loan.users += 1

@@ -4,12 +4,21 @@ import os
 import site
 import sys
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
 import course
 
-_INHERITED = ("LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT")
+# For Popen. Ctrl-C is for the grader alone, which then clears up in order.
+APART: dict[str, Any] = (
+    {"creationflags": 0x200}  # CREATE_NEW_PROCESS_GROUP
+    if sys.platform == "win32"
+    else {"start_new_session": True}
+)
+_INHERITED = """LANG LC_ALL LC_CTYPE TZ LD_LIBRARY_PATH PYTHONHOME
+    SYSTEMROOT SYSTEMDRIVE WINDIR PATHEXT COMSPEC APPDATA LOCALAPPDATA PROGRAMDATA USERNAME
+    PROCESSOR_ARCHITECTURE"""
 _ONE_THREAD = (
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",
@@ -32,7 +41,7 @@ def command(module: str, *arguments: str) -> list[str]:
 def variables(home: Path) -> dict[str, str]:
     python_path = os.environ.get("PYTHONPATH", "").split(os.pathsep)
     return {
-        **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+        **{name: os.environ[name] for name in _INHERITED.split() if name in os.environ},
         **dict.fromkeys(_ONE_THREAD, "1"),
         **home_variables(home),
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")]),

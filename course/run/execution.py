@@ -2,6 +2,7 @@
 
 import copy
 import signal
+import sys
 from typing import Any
 
 import zmq
@@ -18,8 +19,8 @@ from course.run.report import FIGURE_DIGEST, Loss, Report
 from course.run.scoring import Scorecard, explain_to_student
 from course.run.syntax import vocabulary
 
-# Deaths that the machine or its owner may have caused. Windows has no SIGKILL.
-_KILLED = (-9, -signal.SIGTERM)
+# Deaths that the machine or its owner may have caused. Windows's Task Manager leaves a 1.
+_KILLED = (1, signal.SIGTERM) if sys.platform == "win32" else (-9, -signal.SIGTERM)
 
 
 class Execution:
@@ -47,7 +48,7 @@ class Execution:
         try:
             for count, cell in enumerate(code_cells, 1):
                 cell.outputs, cell.execution_count = [], None
-                if cells.origin(cell) != "guide":
+                if cells.origin(cell) != "guide" and not cells.is_skipped(cell):
                     self._run_cell(cell, count)
         finally:
             self._close_kernel()
@@ -100,7 +101,8 @@ class Execution:
         while self._losses < limits.LOST_CELLS:
             if self._kernel:
                 return self._kernel
-            self._kernel = Kernel(self._launcher, self._context, self._job.files, self._briefing())
+            files = {**self._job.own_files, **self._job.files}
+            self._kernel = Kernel(self._launcher, self._context, files, self._briefing())
             if not self._replay(self._kernel):
                 self._losses += 1
                 self._close_kernel()

@@ -1,7 +1,7 @@
 """What goes into running a notebook, and what comes out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 
@@ -17,6 +17,7 @@ class Job:
     # `answer_names` of the teacher's source notebook: what a student is meant to define or change.
     # Without it, tests are only sure of the teacher's imports, functions and classes, not data.
     answer_names: frozenset[str] | None = None
+    own_files: Mapping[str, bytes] = field(default_factory=dict)  # The student's, free to change.
 
 
 @dataclass(frozen=True)

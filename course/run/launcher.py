@@ -3,6 +3,7 @@
 import itertools
 import json
 import subprocess
+import sys
 import tempfile
 import threading
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from course.model.errors import CourseError
-from course.run import environment, processes, scratch
+from course.run import confinement, environment, processes, scratch
 from course.run.scratch import Scratch
 
 
@@ -26,8 +27,13 @@ class KernelProcess:
 
 
 class Launcher:
-    def __init__(self, private: Sequence[Path], preload: Sequence[str], fork: bool) -> None:
-        self._folder = Path(tempfile.mkdtemp(prefix="course-")).resolve()
+    def __init__(
+        self, private: Sequence[Path], readable: Sequence[Path], preload: Sequence[str], fork: bool
+    ) -> None:
+        # The address of a kernel's socket, which lies in here, may not pass about 100 bytes.
+        is_short = sys.platform == "win32" or len(bytes(Path(tempfile.gettempdir()).resolve())) < 65
+        self._folder = Path(tempfile.mkdtemp(prefix="course-", dir=None if is_short else "/tmp"))
+        self._folder = self._folder.resolve()
         self._numbers = itertools.count()
         self._kernels: dict[str, KernelProcess] = {}
         self._lock = threading.Lock()
@@ -36,6 +42,8 @@ class Launcher:
         settings = {
             "folder": str(self._folder),
             "private": [str(path.resolve()) for path in (*private, self._folder)],
+            "data": list(map(str, readable)),
+            "layers": sorted(confinement.working_layers()),
             "home": str(Path.home().resolve()),
             "preload": list(preload),
             "fork": fork,
@@ -48,7 +56,7 @@ class Launcher:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
-                start_new_session=True,  # Ctrl-C is for the grader, which then clears up in order.
+                **environment.APART,
             )
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()

@@ -38,5 +38,7 @@ class Lessons:
             self._seen[key] += 1
             is_due = self._seen[key] == _WORTHWHILE
         if is_due:  # Meanwhile, the other submissions render their own.
-            self._pictures[key] = self._draw(replace(job, notebook=NotebookNode(cells=lesson)))
+            self._pictures[key] = self._draw(
+                replace(job, notebook=NotebookNode(cells=lesson), own_files={})
+            )
         return self._pictures.get(key) or None

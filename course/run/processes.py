@@ -57,10 +57,9 @@ def _unshared_memory(family: list[psutil.Process]) -> int:
         try:
             memory = process.memory_full_info()
             total += getattr(memory, "pss", memory.uss)
-        except psutil.AccessDenied:
-            total += limits.MEMORY
-        except psutil.NoSuchProcess:
-            pass
+        except psutil.Error:  # macOS tells this to root alone.
+            with suppress(psutil.Error):
+                total += process.memory_info().rss
     return total
 
 

@@ -21,7 +21,7 @@ _USUAL_KERNEL_MEMORY = 1024 * limits.MB
 
 
 class Runner:
-    """A context manager. Student code cannot read the `private` folders.
+    """A context manager. Student code can read the `readable` folders, not the `private`.
 
     Kernels are forked from a parent that has imported `preload`, or with `fork=False` start cold,
     as they always do off Linux.
@@ -32,18 +32,19 @@ class Runner:
         jobs: int | None = None,
         private: Sequence[Path] = (),
         preload: Sequence[str] = (),
+        readable: Sequence[Path] = (),
         *,
         fork: bool = True,
     ) -> None:
         self.jobs = jobs or _room_for_kernels()
         self.warning = confinement.warning()
-        self._private = private
+        self._private, self._readable = private, readable
         self._preload = preload
         self._fork = fork and sys.platform == "linux"
 
     def __enter__(self) -> Self:
         try:
-            self._launcher = Launcher(self._private, self._preload, self._fork)
+            self._launcher = Launcher(self._private, self._readable, self._preload, self._fork)
         except OSError as error:
             raise _machine_failed(error) from error
         self._context = zmq.Context()

@@ -58,7 +58,9 @@ class WarmParent:
     def warm_up(self) -> None:
         confinement.adopt_orphans()
         private, home = map(Path, self._settings["private"]), Path(self._settings["home"])
-        self._settings["readable"] = confinement.plan(private, home)
+        self._settings["readable"] = confinement.plan(
+            private, home, map(Path, self._settings["data"])
+        )
         if self._forks:
             gc.disable()
             from course.run.kernel import app
@@ -142,7 +144,7 @@ class WarmParent:
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            start_new_session=True,
+            **environment.APART,
         )
         self._cold[process.pid] = process
         return process.pid

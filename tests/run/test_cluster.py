@@ -159,7 +159,7 @@ def test_a_worker_with_another_version_is_refused_as_is_having_none(tmp_path, mo
 
 def test_a_worker_that_joins_late_is_vetted_too(monkeypatch):
     def run_for(grader):
-        cluster_worker.run_job(pickle.dumps(cluster_worker.Terms(grader, (), (), "")), b"")
+        cluster_worker.run_job(pickle.dumps(cluster_worker.Terms(grader, (), (), (), "")), b"")
 
     with pytest.raises(CourseError, match="another version"):
         run_for("another")

@@ -1,5 +1,6 @@
 """The guards, tried only on files, sockets and processes that these tests create."""
 
+import errno
 import os
 import shutil
 import socket
@@ -239,7 +240,7 @@ def test_machine_learning_works_under_the_caps():
     assert printed(first.notebook.cells[0]) != printed(second.notebook.cells[0])
 
 
-@pytest.mark.skipif(not shutil.which("setpriv") or os.geteuid(), reason="Already an ordinary user")
+@pytest.mark.skipif(not shutil.which("setpriv") or os.getuid(), reason="Already an ordinary user")
 def test_the_same_holds_for_an_ordinary_user(run):
     run(student("pass"))
     # The one capability lets that user read an interpreter that is installed in root's home.
@@ -259,3 +260,28 @@ def test_the_same_holds_for_an_ordinary_user(run):
             text=True,
         )
     assert "7 passed" in result.stdout, result.stdout + result.stderr
+
+
+@pytest.mark.parametrize(
+    ("calls", "answer", "says"),
+    [
+        ("seccomp", errno.EPERM, "seccomp is unavailable"),
+        ("landlock_create_ruleset", errno.EPERM, "not confined"),
+        ("landlock_restrict_self", 0, "not confined"),  # It reports success, and does nothing.
+    ],
+)
+def test_a_container_that_refuses_a_layer_gets_a_warning(calls, answer, says):
+    script = f"""if True:
+        import seccompy, tests.run
+        from course.run import Runner
+        from tests.run.notebooks import check, job
+        container = seccompy.Filter()
+        container.errno({calls!r}, {answer})
+        container.load()
+        with Runner(1) as runner:
+            print(runner.warning, runner.run_one(job(check("a", "pass"))).points)
+        """
+    root = Path(__file__).parents[2]
+    said = subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True)
+    assert says in said
+    assert "{'a': 1.0}" in said

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from course.model.errors import CourseError
-from course.run import Runner, confinement, libraries_to_preload
+from course.run import Runner, confinement, libraries_to_preload, processes
 from tests.run.notebooks import check, job, printed, student, teacher
 from tests.run.waiting import has_ended, wait_for
 
@@ -155,3 +155,19 @@ def test_only_heavy_libraries_are_preloaded():
 def test_a_unit_without_a_network_does_not_wait_for_tensorflow_or_nbformat(run):
     loaded = "import sys\nprint({'keras', 'tensorflow', 'nbformat'} & sys.modules.keys())"
     assert printed(run(student("pass"), student(loaded)).notebook.cells[1]) == "set()\n"
+
+
+def test_kernels_start_under_a_long_temporary_folder(tmp_path, monkeypatch):
+    (folder := tmp_path / ("x" * 94)).mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(folder))
+    with Runner(1) as runner:
+        assert runner.run_one(job(check("a", "pass"))).points == {"a": 1}
+
+
+def test_memory_that_may_not_be_looked_into_counts_as_what_is_resident(monkeypatch):
+    def refuse(process):
+        raise psutil.AccessDenied
+
+    monkeypatch.setattr(psutil.Process, "memory_full_info", refuse)
+    resident = psutil.Process().memory_info().rss
+    assert processes._unshared_memory([psutil.Process()]) == pytest.approx(resident, rel=0.2)

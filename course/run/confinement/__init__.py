@@ -3,14 +3,17 @@
 import ctypes
 import os
 import signal
+import subprocess
 import sys
+from collections.abc import Collection
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
-from course.run import limits
+from course.run import environment, limits
 from course.run.confinement.paths import Readable, plan
 
-__all__ = ["adopt_orphans", "closes_network", "confine", "plan", "warning"]
+__all__ = ["adopt_orphans", "closes_network", "confine", "plan", "warning", "working_layers"]
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
@@ -21,20 +24,29 @@ _ABI_SIGNALS = 6
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 
 
+@cache
+def working_layers() -> frozenset[str]:
+    """Which of "files", "truncation" and "calls" are really refused here, by a trial of each."""
+    if sys.platform != "linux":
+        return frozenset()
+    trial = subprocess.run(environment.command(f"{__name__}.trial"), capture_output=True, text=True)
+    return frozenset(trial.stdout.split())
+
+
 def warning() -> str | None:
     """One sentence on what this machine cannot enforce."""
-    abi = _landlock_abi()
-    if not abi:
+    layers = working_layers() if sys.platform == "linux" else frozenset()
+    if "files" not in layers:
         return (
             "Student code is not confined here (that takes Linux 5.13 or later, with Landlock on), "
             "so it can read and change your files."
         )
-    if not _has_seccomp():
+    if "calls" not in layers:
         return (
             "Student code is only partly confined here (seccomp is unavailable): "
             "it may reach the network, signal your programs and change files' permissions."
         )
-    if abi < _ABI_TRUNCATE:
+    if "truncation" not in layers:
         return (
             "Student code is only partly confined here (Linux is older than 6.2): "
             "it can empty the files of the Python environment."
@@ -43,7 +55,7 @@ def warning() -> str | None:
 
 
 def closes_network() -> bool:
-    return bool(_landlock_abi()) and _has_seccomp()
+    return {"files", "calls"} <= working_layers()
 
 
 def adopt_orphans() -> None:
@@ -52,7 +64,7 @@ def adopt_orphans() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def confine(readable: Readable, writable: list[Path]) -> None:
+def confine(readable: Readable, writable: list[Path], layers: Collection[str]) -> None:
     """Confine this process, which has one thread, and all that it starts. There is no way back."""
     if sys.platform == "win32":
         return
@@ -62,11 +74,11 @@ def confine(readable: Readable, writable: list[Path]) -> None:
     _drop_capabilities()
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     abi = _landlock_abi()
-    if _has_seccomp():
+    if "calls" in layers:
         from course.run.confinement import syscalls
 
         syscalls.restrict(signals=abi < _ABI_SIGNALS, truncate=abi < _ABI_TRUNCATE)
-    if abi:  # Last, since it hides this very package.
+    if "files" in layers:  # Last, since it hides this very package.
         _restrict_files(readable, writable)
 
 
@@ -115,17 +127,9 @@ def _drop_capabilities() -> None:
 
 
 def _landlock_abi() -> int:
-    if sys.platform != "linux":
-        return 0
-    import landlockpy
-
     try:
+        import landlockpy
+
         return landlockpy.abi_version()
-    except OSError:  # A container's own filter refuses the call.
+    except (ImportError, OSError):  # A container's own filter refuses the call.
         return 0
-
-
-def _has_seccomp() -> bool:
-    import seccompy
-
-    return seccompy.supported()

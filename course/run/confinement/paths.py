@@ -35,7 +35,7 @@ class Readable(TypedDict):
     listings: list[str]  # Folders whose names may be listed, as importing needs.
 
 
-def plan(private: Iterable[Path], home: Path) -> Readable:
+def plan(private: Iterable[Path], home: Path, data: Iterable[Path] = ()) -> Readable:
     """Landlock can only allow, so a folder that holds a secret is allowed piece by piece."""
     readable = Readable(files=[], trees=[], listings=[])
     if sys.platform != "linux":
@@ -52,7 +52,7 @@ def plan(private: Iterable[Path], home: Path) -> Readable:
 
     # These are readable even inside a private folder, as a course's own .venv and helpers are.
     roots = [prefix / name for prefix in prefixes for name in _INSTALLED]
-    roots += map(Path, _SYSTEM)
+    roots += [*map(Path, _SYSTEM), *data]
     if helpers := importlib.util.find_spec("helpers"):
         roots += map(Path, helpers.submodule_search_locations or [])
     roots += [

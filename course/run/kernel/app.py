@@ -16,6 +16,7 @@ from ipykernel.kernelapp import IPKernelApp
 from traitlets.config import Config
 
 from course.run import confinement, environment, libraries
+from course.run.confinement.sharing import share_memory_anonymously
 from course.run.kernel.guard import Guard
 from course.run.kernel.session import CappedSession
 from course.run.kernel.shell import AssertingCompiler, GradingShell
@@ -48,7 +49,9 @@ def serve(folder: Scratch, settings: dict[str, Any]) -> None:
     guard = Guard(folder, json.loads(folder.briefing.read_bytes()))
     silence = os.open(os.devnull, os.O_WRONLY)
 
-    confinement.confine(settings["readable"], [folder.work, folder.home])
+    confinement.confine(settings["readable"], [folder.work, folder.home], settings["layers"])
+    if settings["layers"]:
+        share_memory_anonymously()
     if not settings.get("preloaded"):
         libraries.preload(settings["preload"])
     app = _App.instance(config=_config(folder))
