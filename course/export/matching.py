@@ -1,7 +1,6 @@
 """Ties each row of a worksheet to the submission that is that student's, or to none."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from course.export.worksheet import Line
@@ -35,11 +34,16 @@ def match_lines(lines: list[Line], candidates: list[Candidate]) -> list[Match]:
     for candidate in candidates:
         if candidate.sender and candidate.is_from_moodle:
             # A team's number can equal some participant's.
-            if (name := as_downloaded(candidate.name)) in groups:
-                teams[name].append(candidate)
+            if (team_name := as_downloaded(candidate.name)) in groups:
+                teams[team_name].append(candidate)
             else:
                 by_participant[candidate.sender.participant].append(candidate)
-    others = [c for c in candidates if not c.is_from_moodle]
+    by_account: dict[str, set[Candidate]] = defaultdict(set)
+    by_name: dict[frozenset[str], set[Candidate]] = defaultdict(set)
+    for other in (candidate for candidate in candidates if not candidate.is_from_moodle):
+        by_name[words(other.name)].add(other)
+        for account in filter(None, [other.email, other.student]):
+            by_account[account.casefold()].add(other)
     bearers = Counter(words(line["name"]) for line in lines)
     matches = []
     for line in lines:
@@ -49,22 +53,15 @@ def match_lines(lines: list[Line], candidates: list[Candidate]) -> list[Match]:
             matches.append(Match(line, own[0]))
         elif len(team) == 1:
             matches.append(Match(line, team[0], as_team=True))
-        elif found := _by_email_or_name(line, others, bearers):
-            matches.append(Match(line, found))
+        else:
+            email, name = line["email"].casefold(), words(line["name"])
+            found = by_account[email] | by_account[email.partition("@")[0]]
+            if not found and name and bearers[name] == 1:
+                found = by_name[name]
+            matches += [Match(line, only) for only in found if len(found) == 1]
     claims = Counter(match.candidate for match in matches)
     return [match for match in matches if match.as_team or claims[match.candidate] == 1]
 
 
 def _may_be(archived: str, listed: str) -> bool:
     return not listed or is_anonymous(archived) or is_anonymous(listed) or agree(archived, listed)
-
-
-def _by_email_or_name(
-    line: Line, candidates: list[Candidate], bearers: Mapping[frozenset[str], int]
-) -> Candidate | None:
-    email, name = line["email"].casefold(), words(line["name"])
-    accounts = {email, email.partition("@")[0]} - {""}
-    found = [c for c in candidates if accounts & {c.email.casefold(), c.student.casefold()}]
-    if not found and name and bearers[name] == 1:
-        found = [c for c in candidates if words(c.name) == name]
-    return found[0] if len(found) == 1 else None

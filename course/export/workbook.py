@@ -1,14 +1,16 @@
 """The marks as one Excel sheet, students by units. Marks are numbers, so any locale reads them."""
 
 import io
+import re
 
 from openpyxl import Workbook
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell
+from openpyxl.cell.cell import Cell
 from openpyxl.comments import Comment
 from openpyxl.styles import Alignment, Font, PatternFill
 
 from course.gradebook.rows import Row
 
+_NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _FILLS = {"needs_review": "FFF2CC", "unreadable": "F8CBAD"}
 _STATUS = {"needs_review": "Provisional", "unreadable": "Entrega ilegible"}
 
@@ -42,7 +44,7 @@ def as_xlsx(rows: list[Row]) -> bytes:
 
 
 def _put_text(cell: Cell, text: str) -> Cell:
-    cell.value = ILLEGAL_CHARACTERS_RE.sub("", text)
+    cell.value = _NOT_XML.sub("\ufffd", text)
     cell.data_type = "s"  # openpyxl would store "=…" as a formula.
     cell.quotePrefix = text.startswith(("=", "+", "-", "@"))
     return cell
@@ -52,5 +54,5 @@ def _put_mark(cell: Cell, row: Row) -> None:
     cell.value, cell.number_format = row.score, "0.00"
     if row.status in _FILLS:
         cell.fill = PatternFill("solid", fgColor=_FILLS[row.status])
-        notes = ILLEGAL_CHARACTERS_RE.sub("", "\n".join(row.notes))
+        notes = _NOT_XML.sub("\ufffd", "\n".join(row.notes))
         cell.comment = Comment(notes, "course", height=140, width=360)

@@ -19,11 +19,16 @@ _HEADERS = {
     "name": r"nombre completo|full name|nom complet",
     "email": r".*\b(correo|correu|e-?mail)\b.*|adreca electronica",
     "group": r"grupo|group|grup",
+    "status": r"estado|estatus|status|estat",
     "grade": r"calificacion|grade|qualificacio",
     "maximum": r"calificacion maxima|maximum grade|qualificacio maxima",
     "changeable": r".*(puede (ser )?cambia\w+|can be changed|pot (ser )?canvia\w+).*",
     "comment": r"(comentarios|comentaris) de (la )?retro\w+|feedback comments",
 }
+# How a status begins, in those languages, when Moodle holds no finished submission.
+_NOT_HANDED_IN = re.compile(
+    r"(no|sin|nuev[ao]|nova|new|borrador|draft|esborrany|re-?(ab|ob|op)\w+)\b"
+)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _AGAIN = "Download it from the assignment's grading page in Moodle."
 
@@ -45,6 +50,10 @@ class Line:
     def participant(self) -> str:
         digits = re.fullmatch(r"\D*(\d+)", self["identifier"])
         return digits[1] if digits else ""
+
+    @property
+    def is_handed_in(self) -> bool:
+        return not _NOT_HANDED_IN.match(plain(self["status"]))
 
     @property
     def label(self) -> str:
@@ -92,7 +101,7 @@ def _columns(header: list[str]) -> dict[str, int]:
     columns: dict[str, int] = {}
     for position, title in enumerate(header):
         for column, pattern in _HEADERS.items():
-            if len(title) < 100 and re.fullmatch(pattern, plain(title)):
+            if len(title) < 100 and re.fullmatch(pattern, plain(title).rstrip(".:")):
                 columns.setdefault(column, position)
     return columns
 

@@ -23,6 +23,7 @@ class Contents:
     notebooks: list[tuple[File, NotebookNode]] = field(default_factory=list)
     checkpoints: list[File] = field(default_factory=list)  # Read only as a last resort.
     others: list[tuple[File, str | None]] = field(default_factory=list)  # With what each is.
+    archives: list[File] = field(default_factory=list)  # Their contents are listed too.
     faults: list[str] = field(default_factory=list)
     size: int = 0
 
@@ -55,6 +56,7 @@ def _sort(files: list[File], contents: Contents, stack: ExitStack, depth: int) -
                     raise Refused(f"it is nested past the limit of {limits.ZIP_DEPTH} ZIPs")
                 archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(file.open())))
                 inside = [f.at(*file.parts, *f.parts) for f in in_zip(archive, _TOOLING)]
+                contents.archives.append(file)
                 _sort(inside, contents, stack, depth + 1)
             elif notebook := read_notebook(file):
                 contents.notebooks.append((file, notebook))

@@ -17,6 +17,7 @@ from course.intake.notebooks import is_named_as_notebook, read_notebook
 from course.intake.recognise import likeness
 from course.intake.store import known_submissions, store
 from course.model.errors import CourseError
+from course.model.paths import unlimited
 from course.model.unit import Unit
 
 
@@ -36,13 +37,13 @@ def import_submissions(
     origin: Path, submitted: Path, unit: Unit, all_units: Callable[[], Iterable[Unit]] = tuple
 ) -> Imported:
     """Copy each student's files to submitted/<id>/<unit>/."""
-    known = known_submissions(submitted)
-    if origin.resolve() == submitted.resolve():
+    known, whole = known_submissions(submitted), unlimited(origin).resolve()
+    if whole == unlimited(submitted).resolve():
         present = {k.id: k.name for k in known if (submitted / k.id / unit.name).is_dir()}
         if not present:
             raise _nothing_submitted(origin, unit)
         return Imported([Student(*pair) for pair in present.items()], [])
-    if submitted.resolve().is_relative_to(origin.resolve()):
+    if unlimited(submitted).resolve().is_relative_to(whole):
         raise CourseError(f"{origin} holds the course itself. Name the download or its folder.")
     units = {k.unit for k in known} | {path.name for path in submitted.parent.glob("source/*/")}
     try:

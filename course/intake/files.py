@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import IO
 
 from course.intake import limits
+from course.model.paths import name_of, unlimited
 
 # What zipfile raises for a damaged, encrypted or exotic archive.
 ZIP_ERRORS = (
@@ -52,7 +53,7 @@ class File:
 
 
 def in_folder(folder: Path, skip: frozenset[str] = frozenset()) -> list[File]:
-    files = []
+    files, folder = [], unlimited(folder)
     for file in _walk(folder, folder.resolve(), skip):
         files.append(file)
         _check_count(len(files))
@@ -61,7 +62,7 @@ def in_folder(folder: Path, skip: frozenset[str] = frozenset()) -> list[File]:
 
 def _walk(folder: Path, root: Path, skip: frozenset[str], *above: str) -> Iterator[File]:
     for path in folder.iterdir():
-        parts = (*above, os.fsencode(path.name).decode(errors="replace"))
+        parts = (*above, name_of(path))
         if _is_litter(path.name) or path.name in skip:
             continue
         if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from course.intake.records import Sender
 
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]')
-_NOT_IN_FILE_NAMES = re.compile(r"""[&<>"`|'’:\\/]""")  # Moodle drops these.
+# Moodle drops these, from a team's name after escaping it for HTML.
+_NOT_IN_FILE_NAMES = re.compile(r"""&?(amp|lt|gt|quot|#0?39);|[&<>"`|'’:\\/]""")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
 
 

@@ -4,15 +4,21 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection
+from os.path import commonprefix
 
 from course.intake.files import File
 from course.intake.notebooks import is_named_as_notebook
 from course.intake.records import RECORD, TIMESTAMP, Sender
+from course.model.notes import listed
 from course.model.unit import Unit
-from course.rebuild.draft import listed
 
 _MOODLE = re.compile(
-    r"(?P<prefix>(?P<name>.*?)_(?P<id>\d+)_assignsubmission_)[a-z]+(?:_(?P<file>.*))?", re.S
+    # The default team alone has no id.
+    r"(?P<prefix>(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_)[a-z]+(?:_(?P<file>.*))?",
+    re.S,
+)
+_BLACKBOARD = re.compile(
+    r"(?P<head>.+?_.+?)_[a-zA-Z]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)", re.S
 )
 _CANVAS = re.compile(
     r"(?P<prefix>(?:LATE_)?(?P<name>[^\sA-Z]+?)(?:_LATE|_late)?_"
@@ -21,7 +27,7 @@ _CANVAS = re.compile(
 )
 _SUFFIXES = re.compile(r"(\.(ipynb|json|txt|zip|html?|pdf|py|rar|7z|tar|gz|docx))+$", re.I)
 _COPY = re.compile(r"copia de|copy of|copy\d*|copia|\(\d+\)|[\W_]", re.I)
-_CLASS_FOLDERS = ("submitted", "submissions", "entregas")
+_CLASS_FOLDERS = ("submitted", "submissions", "entregas", "abgaben")
 
 Submissions = dict[Sender, list[File]]
 
@@ -31,6 +37,7 @@ def split(
 ) -> tuple[Submissions, list[str]]:
     """Each student's files, by their paths within the submission, and warnings."""
     files, ignored = _unwrap([_from_moodle_prefix(file) for file in files], unit, title)
+    files = _from_blackboard(files)
     loose = [file.path for file in files if len(file.parts) == 1]
     is_canvas = 2 * sum(bool(_CANVAS.fullmatch(name)) for name in loose) >= len(loose)
 
@@ -40,7 +47,9 @@ def split(
         top, *rest = file.parts
         if named := _MOODLE.fullmatch(top):
             # Online text comes under a prefix of its own, but is the same submission.
-            sender = Sender(_nfc(named["name"]), "moodle", named["id"], f"{named['prefix']}file")
+            sender = Sender(
+                _nfc(named["name"]), "moodle", named["id"] or "", f"{named['prefix']}file"
+            )
             found[sender].append(file.at(*(rest or [named["file"] or top])))
         elif is_canvas and not rest and (named := _CANVAS.fullmatch(top)):
             sender = Sender(_nfc(named["name"]), "canvas", named["id"], named["prefix"])
@@ -66,11 +75,30 @@ def _from_moodle_prefix(file: File) -> File:
     return file.at(*file.parts[next(starts, 0) :])
 
 
+def _from_blackboard(files: list[File]) -> list[File]:
+    """Turn `<task>_<user>_attempt_<time>_<file>` into `<user>/<time>/<file>`."""
+    named = {file: match for file in files if (match := _BLACKBOARD.fullmatch(file.path))}
+    heads = {match["head"] for match in named.values()}
+    task = commonprefix(list(heads)).rpartition("_")[0] + "_"
+    # Task and user may both hold underscores. Each attempt's receipt begins with "Name (user)".
+    for receipt, match in named.items():
+        user = not match["file"] and re.match(rb".*\((\S+)\)\s*\n", receipt.read(500))
+        if user and match["head"].endswith(own := user[1].decode(errors="replace")):
+            task = match["head"].removesuffix(own)
+            break
+    return [
+        file.at(match["head"].removeprefix(task), match["time"], match["file"] or "receipt.txt")
+        if (match := named.get(file))
+        else file
+        for file in files
+    ]
+
+
 def _unwrap(files: list[File], unit: Unit, title: str) -> tuple[list[File], list[str]]:
     """Go down to the level of the students, setting aside class lists and the like."""
     ignored: list[str] = []
     while True:
-        files = [file for file in files if not file.parts[0].startswith(".")]
+        files = [file for file in files if not _is_hidden(file.parts[0])]
         strays = {file for file in files if len(file.parts) == 1 and not _may_be_work(file)}
         ignored += [file.path for file in strays]
         files = [file for file in files if file not in strays]
@@ -108,7 +136,7 @@ def _is_wrapped(files: list[File], unit: Unit, title: str) -> bool:
     top = tops.pop()
     if _MOODLE.fullmatch(top):
         return False
-    if any(_CANVAS.fullmatch(file.parts[1]) for file in files):
+    if any(names.fullmatch(f.parts[1]) for f in files for names in (_CANVAS, _BLACKBOARD)):
         return True
     work = [parts[1:] for parts in _work_in(files)]
     if any(len(parts) > 2 and parts[1] == unit.name for parts in work):
@@ -117,6 +145,10 @@ def _is_wrapped(files: list[File], unit: Unit, title: str) -> bool:
         return _is_a_class([parts[1:] for parts in work if parts[0] == unit.name], unit)
     if top == unit.name or top.casefold() in _CLASS_FOLDERS:
         return True
+    if work and all(len(parts) > 2 for parts in work):  # ILIAS: <task>/Abgaben/<student>/
+        inside = [file.at(*file.parts[1:]) for file in files if len(file.parts) > 2]
+        if _is_wrapped(inside, unit, title):
+            return True
     is_named = all(len(parts) == 1 and _is_units_name(parts[0], unit) for parts in work)
     return _is_a_class(work, unit) or (top == title and not is_named)
 
@@ -130,8 +162,13 @@ def _is_a_class(work: list[tuple[str, ...]], unit: Unit) -> bool:
 
 
 def _work_in(files: list[File]) -> list[tuple[str, ...]]:
-    visible = (f.parts for f in files if not any(part.startswith(".") for part in f.parts))
+    visible = (f.parts for f in files if not any(map(_is_hidden, f.parts)))
     return [parts for parts in visible if _is_work(parts[-1])]
+
+
+def _is_hidden(name: str) -> bool:
+    """Moodle makes people give a first name, so those who have none give a full stop."""
+    return name.startswith(".") and not (name.startswith(". ") or _MOODLE.fullmatch(name))
 
 
 def _is_work(filename: str) -> bool:
@@ -168,7 +205,7 @@ def _owner(filename: str, unit: Unit, found: Submissions) -> Sender:
 
 
 def _may_be_work(file: File) -> bool:
-    if _MOODLE.fullmatch(file.path) or _CANVAS.fullmatch(file.path):
+    if any(names.fullmatch(file.path) for names in (_MOODLE, _CANVAS, _BLACKBOARD)):
         return True
     if file.path.lower().endswith((".txt", ".json")) or "." not in file.path:
         return is_named_as_notebook(file.path) or b'"cell' in file.read(4096)

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import logging
 import math
 import shutil
 from collections.abc import Iterator
@@ -11,9 +12,13 @@ from pathlib import Path, PurePosixPath
 from course.intake.files import ZIP_ERRORS, File, Refused, in_folder
 from course.intake.identity import Known, fold, safe_name
 from course.intake.records import RECORD, TIMESTAMP, Sender, encode, read_sender
+from course.model.errors import CourseError
+from course.model.paths import name_of
 
+log = logging.getLogger(__name__)
 # Inside submitted/, so that a move is a rename. nbgrader passes over names that start with a dot.
 _INCOMING = ".incoming"
+_ARRIVED = ".arrived"  # Copied whole. From then on, the import is finished whatever happens.
 _REPLACED = ".replaced"
 _CHUNK = 1 << 20
 
@@ -23,7 +28,7 @@ def known_submissions(submitted: Path) -> list[Known]:
         Known(folder.parent.name, folder.name, read_sender(folder))
         for folder in sorted(submitted.glob("[!.]*/*/"))
     ]
-    # A kill between the two renames of a swap leaves only the replaced folder.
+    # Whoever has only replaced work keeps their id too.
     present = {(known.id, known.unit) for known in current}
     return current + [
         Known(folder.parts[-3], folder.parts[-2], read_sender(folder))
@@ -43,28 +48,48 @@ def store(
     is_new = not submitted.exists()
     try:
         shutil.rmtree(incoming, ignore_errors=True)
-        staged = {}
-        for number, (student, (sender, sent)) in enumerate(submissions.items()):
+        reverted = []
+        for student, (sender, sent) in submissions.items():
             files = _named_safely(sender, sent)
+            staged, target = incoming / student / unit, submitted / student / unit
+            if _is_unchanged(files, target):
+                continue
             try:
-                if not _is_unchanged(files, submitted / student / unit):
-                    staged[student] = incoming / str(number)
-                    for file in files:
-                        _copy(file, staged[student].joinpath(*file.parts))
+                for file in files:
+                    _copy(file, staged.joinpath(*file.parts))
             except Refused as error:
                 raise Refused(f"in {student}'s work, {error}") from error
-        reverted = []
-        for student, folder in staged.items():
-            target, history = submitted / student / unit, submitted / _REPLACED / student / unit
-            if target.exists() and _first_seen(folder, history) < _first_seen(target, history):
+            history = submitted / _REPLACED / student / unit
+            if target.exists() and _first_seen(staged, history) < _first_seen(target, history):
                 reverted.append(student)
-            _swap(folder, target, history)
+        if incoming.exists():
+            incoming.rename(submitted / _ARRIVED)
+            _finish_import(submitted)
         return reverted
     finally:
         shutil.rmtree(incoming, ignore_errors=True)
         if is_new:
             with suppress(OSError):
                 submitted.rmdir()
+
+
+def heal(submitted: Path) -> None:
+    """Finish an import that was cut short, and give each student's folder a name that is text."""
+    if (submitted / _ARRIVED).exists():
+        _finish_import(submitted)
+        log.warning("The last import had been cut short, and is now complete.")
+    for folder in submitted.glob("*/"):
+        if (name := name_of(folder)) != folder.name:
+            if (submitted / name).exists():
+                raise CourseError(f"{submitted} has two folders for {name}. Join them into one.")
+            folder.rename(submitted / name)
+
+
+def _finish_import(submitted: Path) -> None:
+    for folder in sorted(submitted.glob(f"{_ARRIVED}/*/*/")):
+        place = folder.relative_to(submitted / _ARRIVED)
+        _swap(folder, submitted / place, submitted / _REPLACED / place)
+    shutil.rmtree(submitted / _ARRIVED)
 
 
 def _first_seen(folder: Path, history: Path) -> float:

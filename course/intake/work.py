@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from course.intake.alongside import is_handed_out, note_other_files
+from course.intake.alongside import is_handed_out, own_files
 from course.intake.contents import Contents, open_submission
 from course.intake.files import ZIP_ERRORS, File
 from course.intake.notebooks import read_notebook
@@ -16,16 +16,16 @@ from course.intake.recognise import Likeness, likeness
 from course.model import cells
 from course.model.errors import Unreadable
 from course.model.master import Master
-from course.model.notes import Note
+from course.model.notes import Note, listed
 from course.model.unit import Unit
 from course.rebuild import rebuild
-from course.rebuild.draft import listed
 
 
 @dataclass(frozen=True)
 class Work:
     notebooks: dict[str, NotebookNode]  # By Master.name. Cells only, without their outputs.
     notes: list[Note]
+    files: dict[str, bytes]  # Their own, by path from the notebook's folder.
 
 
 @dataclass(eq=False)
@@ -66,8 +66,9 @@ def find_work(folder: Path, unit: Unit, other_units: Callable[[], Iterable[Unit]
             notes.append(Note(f"Not handed in: {listed(absent)}.", needs_review=True))
         if doubts := contents.faults + (strangers if is_idle or absent else []):
             notes.append(Note(f"Not graded: {'; '.join(doubts[:3])}.", needs_review=True))
-        notes += note_other_files([file for file, _ in contents.others], unit, notebooks.values())
-    return Work(notebooks, notes)
+        sent = [file for file, _ in contents.others] + contents.archives
+        files, remarks = own_files(sent, [c.file for c in chosen], unit, notebooks.values())
+    return Work(notebooks, notes + remarks, files)
 
 
 def _sift(
@@ -102,7 +103,7 @@ def _recognise(
         rival, name = max(rivals, key=lambda pair: pair[0].score, default=(best.likeness, ""))
         if rival.is_plausible and rival.score > best.likeness.score:
             raise Unreadable(f"{file.path} is the notebook of {name}, not of {unit.name}")
-    if not best.likeness.is_plausible:
+    if not (best.likeness.is_plausible or (best.has_own_name and best.likeness.ids >= 0.5)):
         raise Unreadable(f"{file.path} is a notebook, but not that of {unit.name}")
     return [best, *joined]
 

@@ -154,13 +154,15 @@ def test_a_fresh_notebook_of_answers_alone_needs_review(tmp_path):
     assert reviews(work)
 
 
-def test_stale_course_files_are_noted_and_their_own_module_needs_review(tmp_path):
+def test_stale_course_files_are_noted_and_only_a_module_that_shadows_needs_review(tmp_path):
     work = found(tmp_path / "a", {NAME: SOLVED, "modelo.keras": b"old", "helpers/x.py": b""})
     assert [note.text for note in work.notes] == [
         "Used the course's helpers, modelo.keras, not their different copy."
     ]
-    importing = SOLVED.replace(b"def mitad", b"import mio\\ndef mitad")
-    assert "mio.py" in reviews(found(tmp_path / "b", {NAME: importing, "mio.py": b""}))[0]
+    importing = SOLVED.replace(b"def mitad", b"import mio\\nimport random\\ndef mitad")
+    work = found(tmp_path / "b", {NAME: importing, "mio.py": b"", "random.py": b""})
+    assert list(work.files) == ["mio.py"]
+    assert reviews(work) == ["Left out their own module random, whose name is taken."]
 
 
 def test_several_notebooks_go_by_content_even_with_their_names_swapped(tmp_path):

@@ -1,5 +1,4 @@
 import errno
-import resource
 import stat
 import unicodedata
 import zipfile
@@ -301,6 +300,7 @@ def test_a_folder_is_refused_if_missing_oversized_or_linked_outside(tmp_path, su
 
 
 def test_a_disk_that_fills_leaves_every_submission_as_it_was(tmp_path, load, submitted):
+    resource = pytest.importorskip("resource")
     load({"ana/x.ipynb": b"old", "luis/x.ipynb": b"old"})
     before = snapshot(submitted)
     origin = write(tmp_path / "in", {"ana/x.ipynb": b"new", "luis/x.ipynb": bytes(9_000_000)})
@@ -319,7 +319,7 @@ def test_a_swap_that_fails_halfway_puts_the_earlier_work_back(load, submitted, m
     rename = Path.rename
 
     def failing(path, target):
-        if ".incoming" in path.parts:
+        if path.parent.parent.name == ".arrived":
             raise OSError(errno.ENOSPC, "No space left on device")
         return rename(path, target)
 
@@ -327,3 +327,32 @@ def test_a_swap_that_fails_halfway_puts_the_earlier_work_back(load, submitted, m
     with pytest.raises(CourseError, match="No space"):
         load({"ana/x.ipynb": b"new"})
     assert work_in(submitted) == {"ana/01_small/x.ipynb": b"old"}
+
+
+def test_a_student_whose_first_name_is_a_full_stop(load):
+    assert ids(load({moodle(". Muestra", 2): b"", moodle(".Otra", 3): b""})) == ["Muestra", "Otra"]
+
+
+@pytest.mark.parametrize("users", [["alu_1"], ["alu_1", "alu_2"], ["alu_1", "muestra"]])
+def test_blackboards_users_keep_their_ids_across_units(load, submitted, users):
+    for unit, task in [(UNIT, "Tarea_1"), (NEXT_UNIT, "La otra")]:
+        files = {}
+        for user, day in [(users[0], 1), *((user, 2) for user in users)]:
+            stem = f"{task}_{user}_attempt_2026-10-0{day}-10-00-00"
+            files |= {f"{stem}_a_b.ipynb": b"", f"{stem}.txt": f"Name: Muestra ({user})\r\n"}
+        assert ids(load(files, unit)) == users
+    assert len(list(submitted.glob("alu_1/01_small/*/a_b.ipynb"))) == 2
+
+
+@pytest.mark.parametrize("folder", ["Abgaben", "Submissions", "Envíos"])
+def test_iliass_students_keep_their_ids_across_units(load, folder):
+    students = ["Muestra_Otra_mo_12", "Muestra_Una_mu_7"]
+    for unit, task in [(UNIT, "Tarea"), (NEXT_UNIT, "La otra")]:
+        files = {f"{task}/{folder}/{student}/{NAME}": b"" for student in students}
+        assert ids(load(files | {f"{task}/{task}.xlsx": b""}, unit)) == students
+
+
+def test_a_path_longer_than_windows_allows(load, submitted):
+    deep = "/".join(["carpeta " * 12 + "fin"] * 3)
+    load({f"ana/{deep}/{NAME}": as_bytes(solved(UNIT.masters[0])), "luis/x.ipynb": b""})
+    assert find_work(submitted / "ana" / UNIT.name, UNIT).notebooks

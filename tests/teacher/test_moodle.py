@@ -4,10 +4,13 @@ import csv
 import io
 import shutil
 import zipfile
+from unittest import mock
 
 import nbformat
 import pytest
 
+from course.export import matching
+from course.export.worksheet import Line
 from tests.teacher.kit import CODE_ONLY, RIGHT, UNIT, Course, snapshot
 
 HEADERS = {
@@ -17,7 +20,7 @@ HEADERS = {
     "en": "Identifier,Full name,Email address,Status,Grade,Maximum grade,Grade can be changed,"
     "Last modified (grade),Feedback comments",
     "ca": "Identificador,Nom complet,Adreça electrònica,Estat,Qualificació,Qualificació màxima,"
-    "La qualificació es pot canviar,Darrera modificació (qualificació),Comentaris de retroacció",
+    "La qualificació es pot canviar,Darrera modificació (qualificació),Comentaris de retroacció.",
 }
 FOUR = {"double": CODE_ONLY["double"]}
 CLASS = [
@@ -40,7 +43,8 @@ def download(course, people, unit=UNIT):
             if isinstance(work, dict):
                 work = nbformat.writes(course.notebook(work, unit))
             if work is not None:
-                archive.writestr(f"{name}_{number}_assignsubmission_file/{unit}.ipynb", work)
+                prefix = f"{name}_{number}" if number else name
+                archive.writestr(f"{prefix}_assignsubmission_file/{unit}.ipynb", work)
     return path
 
 
@@ -114,6 +118,7 @@ def test_worksheets_as_people_save_them(graded, language, delimiter, encoding):
     result = send(graded, saved([["Notas"], [], *rows, [""] * 9], delimiter, encoding))
     assert result.grades == [*GRADES[:5], "7.5"]
     assert result.table[0] == rows[0]
+    assert result.table[1][8].startswith("Nota: 8 de 10")
     assert result.table[1][1] == "Muestra Íñiga"
 
 
@@ -270,3 +275,58 @@ def test_a_move_to_a_namesake_that_fails_midway_loses_no_mark(course):
     obstacle.unlink()
     assert send(course, namesake).grades == ["90.00"]
     assert course.marks() == {"Muestra": ("missing", None), "Muestra (2)": ("graded", 9)}
+
+
+@pytest.mark.parametrize(
+    "status",
+    [
+        *["Sin entrega", "No entregado - La tarea está retrasada", "Borrador (no enviado)"],
+        *["Reabierto", "No submission", "Draft (not submitted)", "No s'ha tramès", "Esborrany"],
+    ],
+)
+def test_no_mark_goes_to_a_row_that_has_nothing_handed_in(graded, status):
+    rows = table(CLASS)
+    rows[1][3], rows[2][3] = status, "Enviado para calificar - 3 días 10 horas tarde"
+    result = send(graded, saved(rows), "--provisional")
+    assert result.grades[:2] == ["", "80.00"]
+    assert f"is '{status.split(' - ')[0]}': Muestra Íñiga" in result.err
+
+
+def test_a_worksheet_without_comments_and_the_closing_lines(graded):
+    result = send(graded, saved(row[:8] for row in table(CLASS)))
+    assert "no column for feedback comments" in result.err
+    assert "on every upload" in result.out
+
+
+def test_two_groups_worksheets_are_both_kept(graded):
+    send(graded, saved(table(CLASS[:1])))
+    for _ in range(2):
+        (graded.root / "hoja.csv").write_bytes(saved(table(CLASS[1:])))
+        said = graded.ok("export", UNIT, "--moodle", "hoja.csv", "--output", "out").out
+    files = snapshot(graded.root / "out")
+    assert len(files) == 4
+    assert b"Participante11" in files[f"{UNIT}-worksheet.csv"]
+    assert b"Participante12" in files[f"{UNIT}-worksheet-2.csv"]
+    assert f"{UNIT}-feedback-2.zip" in said
+
+
+def test_the_default_team_and_an_escaped_name(course):
+    teams = [(None, "Default group", "", CODE_ONLY), (6, "Una amp; Otra", "", {})]
+    course.ok("grade", UNIT, download(course, teams))
+    rows = table([(number, f"Muestra {number}", f"u{number}", None) for number in (1, 2)])
+    groups = ["Group", "Default group", "Una & Otra"]
+    result = send(course, saved([*row, group] for row, group in zip(rows, groups, strict=True)))
+    assert result.grades == ["80.00", "0.00"]
+    assert "default team: Muestra 1" in result.err
+    assert "Moodle may drop it: Muestra 2" in result.err
+    assert "gives the page to someone else" in result.out
+
+
+def test_matching_by_name_reads_each_name_a_fixed_number_of_times(monkeypatch):
+    read = mock.Mock(side_effect=matching.words)
+    monkeypatch.setattr(matching, "words", read)
+    names = [f"Muestra {number}" for number in range(300)]
+    lines = [Line(n, [f"P{n}", name], {"identifier": 0, "name": 1}) for n, name in enumerate(names)]
+    matches = matching.match_lines(lines, [matching.Candidate(n, n, "", None) for n in names])
+    assert [match.candidate.name for match in matches] == names
+    assert read.call_count <= 3 * len(names)
