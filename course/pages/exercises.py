@@ -1,6 +1,7 @@
 """A graded notebook read as a list of exercises, with nothing in it that students must not see."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -12,7 +13,6 @@ from helpers.diagnosticos import Diagnostico, citado_en
 
 _HEADING = re.compile(r"^(#{1,6}) +(.+)$", re.MULTILINE)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
-_HIDDEN = re.compile(r"BEGIN HIDDEN TESTS(.*?)END HIDDEN TESTS", re.DOTALL)
 _LABEL = re.compile(r'comprobar\(\s*"([^"]+)"(?:,\s*"([^"]+)")?')
 _ANSI = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _VERDICT = re.compile(r"\A[✓✗○] (.+?): .*\n?")
@@ -24,7 +24,7 @@ _MAX_TEXT = 3000
 class Shown:
     """Something of the student's own, or the teacher's comment on it."""
 
-    kind: Literal["code", "html", "text", "error", "image", "comment"]
+    kind: Literal["code", "html", "text", "error", "image", "comment", "superseded"]
     content: str
 
 
@@ -66,9 +66,14 @@ class Exercise:
         return any(item.by_hand and item.mark.pending for item in self.scored)
 
 
-def read_exercises(notebook: NotebookNode, marks: NotebookMarks) -> tuple[str, list[Exercise]]:
-    """The notebook's title, and each heading that has points under it."""
-    hidden = _hidden_lines(notebook)
+def read_exercises(
+    notebook: NotebookNode, marks: NotebookMarks, public: Sequence[str] = ()
+) -> tuple[str, list[Exercise]]:
+    """The notebook's title, and each heading that has points under it.
+
+    `public` is the text of the released cells. Any other line of a test is hidden.
+    """
+    hidden = _hidden_lines(notebook, public)
     sections, headings, functions, prompt = [Exercise("Ejercicios")], {}, set(), ""
     for cell in notebook.cells:
         if _is_lesson(cell):
@@ -119,6 +124,8 @@ def _items(
     if own or (not cells.is_test(cell) and functions & set(re.findall(r"\w+", cell.source))):
         outputs = [o for o in cell.get("outputs", []) if own or o.output_type != "error"]
         items += filter(None, (_output(output, hidden) for output in outputs))
+    if name in marks.superseded:
+        items.append(Shown("superseded", ""))
     if name in marks.grades and cells.is_test(cell):
         items.append(_test(name, cell, marks.grades[name], hidden))
     elif name in marks.grades:
@@ -167,11 +174,13 @@ def _error_line(error: NotebookNode) -> str:
     return ": ".join(filter(None, [error.ename, error.evalue]))
 
 
-def _hidden_lines(notebook: NotebookNode) -> list[str]:
-    tests = [cell.source for cell in notebook.cells if cells.is_test(cell)]
-    lines = "\n".join(block for test in tests for block in _HIDDEN.findall(test)).splitlines()
+def _hidden_lines(notebook: NotebookNode, public: Sequence[str]) -> list[str]:
+    def lines(sources: Sequence[str]) -> set[str]:
+        return {line.strip() for source in sources for line in source.splitlines()}
+
+    hidden = lines([cell.source for cell in notebook.cells if cells.is_test(cell)]) - lines(public)
     # Shorter lines, such as a closing bracket, give nothing away and match anything.
-    return [line.strip() for line in lines if len(line.strip()) > 12]
+    return [line for line in hidden if len(line) > 12]
 
 
 def _redact(text: str, hidden: list[str]) -> str:

@@ -6,15 +6,19 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from course.gradebook.marks import NotebookMarks
-from course.model.fingerprint import digest
+from course.model.fingerprint import digest, of_grader
+from course.model.unit import Unit
 from course.pages.exercises import read_exercises
 from course.pages.rendering import render
 
 _HEAD_BYTES = 400
 
 
-def feedback_page(notebook: NotebookNode, name: str, student: str, marks: NotebookMarks) -> str:
-    title, exercises = read_exercises(notebook, marks)
+def feedback_page(
+    notebook: NotebookNode, name: str, unit: Unit, student: str, marks: NotebookMarks
+) -> str:
+    public = [cell.source for master in unit.masters for cell in master.released.cells]
+    title, exercises = read_exercises(notebook, marks, public)
     return render(
         "feedback.html",
         title=title or name,
@@ -34,4 +38,4 @@ def shows_these_marks(page: Path, student: str, marks: NotebookMarks) -> bool:
 
 
 def _stamp(student: str, marks: NotebookMarks) -> str:
-    return digest(student, asdict(marks))
+    return digest(student, asdict(marks), of_grader())

@@ -10,10 +10,13 @@ from nbformat.v4 import new_markdown_cell, new_output
 from course.model import cells
 from course.model.master import Master
 from course.model.notes import Note
+from course.model.unit import Unit
 from course.pages import safe_html
+from course.pages.markdown import pictures_named_in, render_answer, render_statement
 
 _BASE64 = re.compile(r"[\w+/=\s]*", re.ASCII)
 _MARKERS = re.compile(r"^.*(BEGIN|END) SOLUTION.*$", re.MULTILINE)
+_SUPERSEDED = "The work below is new. The mark and comment beside it are from before it changed."
 # Formgrader hides that button until a mark is typed, and a typed mark would outlive any regrade.
 _SHOW_RESOLVE = (
     "<style>.pull-right:has(.needs_manual_grade[placeholder]) .mark-graded"
@@ -21,7 +24,10 @@ _SHOW_RESOLVE = (
 )
 
 
-def for_formgrader(master: Master, executed: NotebookNode, notes: list[Note]) -> NotebookNode:
+def for_formgrader(
+    unit: Unit, master: Master, executed: NotebookNode, notes: list[Note], superseded: list[str]
+) -> NotebookNode:
+    """`superseded` names the cells whose mark or comment was given to earlier work."""
     model_answers = {
         cells.grade_id(cell): cell
         for cell in master.source.cells
@@ -30,10 +36,15 @@ def for_formgrader(master: Master, executed: NotebookNode, notes: list[Note]) ->
     shown = copy.deepcopy(executed)
     shown.metadata.pop("widgets", None)
     body, shown.cells = shown.cells, [_notes_guide(notes)] if notes else []
+    if superseded:
+        markup = f"<b>Handed in again since you marked it:</b> {html.escape(', '.join(superseded))}"
+        shown.cells.insert(0, _guide(markup, "warning", "course-resubmitted"))
     for cell in body:
+        if cells.grade_id(cell) in superseded:
+            shown.cells.append(_guide(_SUPERSEDED, "warning", f"course-guide-{len(shown.cells)}"))
         shown.cells.append(_defuse(cell))
         if model := model_answers.get(cells.grade_id(cell)):
-            shown.cells.append(_answer_guide(model, len(shown.cells)))
+            shown.cells.append(_answer_guide(unit, model, len(shown.cells)))
     return shown
 
 
@@ -42,7 +53,7 @@ def _defuse(cell: NotebookNode) -> NotebookNode:
         cell.outputs = [_defuse_output(output) for output in cell.outputs]
     elif cells.origin(cell) == "student":
         cell.cell_type = "markdown"
-        cell.source = _block(safe_html.from_markdown(cell.source, cell.pop("attachments", None)))
+        cell.source = _block(render_answer(cell.source, cell.pop("attachments", None)))
     return cell
 
 
@@ -57,13 +68,14 @@ def _defuse_output(output: NotebookNode) -> NotebookNode:
     if "text/html" in texts:
         data["text/html"] = _block(safe_html.clean(texts["text/html"]))
     elif "text/markdown" in texts:
-        data["text/html"] = _block(safe_html.from_markdown(texts["text/markdown"]))
+        data["text/html"] = _block(render_statement(texts["text/markdown"]))
     return new_output("display_data", data)
 
 
 def _block(markup: str, classes: str = "") -> str:
     """On one line, markdown passes HTML through untouched; the class keeps MathJax's \\href out."""
-    line = re.sub(r"\r\n?|\n", "&#10;", markup)
+    # nbconvert would also read a bracket as the start of a link to rewrite.
+    line = re.sub(r"\r\n?|\n", "&#10;", markup).replace("[", "&#91;")
     return f'<div class="tex2jax_ignore mathjax_ignore {classes}">{line}</div>'
 
 
@@ -83,9 +95,10 @@ def _notes_guide(notes: list[Note]) -> NotebookNode:
     return _guide(markup, "warning", "course-notes")
 
 
-def _answer_guide(model: NotebookNode, position: int) -> NotebookNode:
+def _answer_guide(unit: Unit, model: NotebookNode, position: int) -> NotebookNode:
     text = _MARKERS.sub("", model.source)
     if model.cell_type == "code":
         text = f"```python\n{text}\n```"
-    markup = "<b>Model answer (students never see it)</b>" + safe_html.from_markdown(text)
+    pictures = pictures_named_in(text, unit.files) | model.get("attachments", {})
+    markup = "<b>Model answer (students never see it)</b>" + render_answer(text, pictures)
     return _guide(markup, "success", f"course-guide-{position}")

@@ -10,6 +10,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from course.pages import safe_html
+from course.pages.markdown import render_statement
 
 
 def render(template: str, **values: object) -> str:
@@ -38,4 +39,4 @@ def _environment() -> Environment:
 
 @lru_cache(maxsize=256)  # A whole class shares its statements.
 def _markdown(source: str) -> Markup:
-    return Markup(safe_html.from_markdown(source))
+    return Markup(render_statement(source))

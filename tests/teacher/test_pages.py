@@ -1,11 +1,7 @@
 """The feedback page, the class report and the notebook that formgrader shows."""
 
-from pathlib import Path
-
-import nbgrader
 import pytest
 from bs4 import BeautifulSoup
-from nbconvert import HTMLExporter
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
 from course.demo import PARTLY_WRONG, submit_samples
@@ -46,13 +42,6 @@ def graded(tmp_path_factory):
     return course
 
 
-def formgrader_page(course):
-    templates = Path(nbgrader.__file__).parent / "server_extensions" / "formgrader" / "templates"
-    exporter = HTMLExporter(template_name="formgrade", extra_template_basedirs=[str(templates)])
-    path = course.root / "autograded" / "muestra" / UNIT / f"{UNIT}.ipynb"
-    return exporter.from_filename(str(path), resources={"index": 0, "total": 1})[0]
-
-
 def report(course, unit):
     return (course.root / "reports" / f"{unit}.html").read_text("utf-8")
 
@@ -62,17 +51,17 @@ def text_of(page):
 
 
 def test_no_page_runs_a_students_script(graded):
-    for page in [graded.page("muestra"), formgrader_page(graded), report(graded, UNIT)]:
+    for page in [graded.page("muestra"), graded.formgrader_page("muestra"), report(graded, UNIT)]:
         soup = BeautifulSoup(page, "html.parser")
         assert [tag for tag in soup("script") if "xss" in tag.get_text()] == []
         assert [tag for tag in soup() if "xss" in str(tag.attrs)] == []
     assert "Mi razón" in graded.page("muestra")
-    assert "x < 3" in text_of(formgrader_page(graded))
+    assert "x < 3" in text_of(graded.formgrader_page("muestra"))
 
 
 def test_only_the_teacher_sees_hidden_tests_and_model_answers(graded):
     for secret in ["The model reason", "3665.5", "14662"]:
-        assert secret in formgrader_page(graded)
+        assert secret in graded.formgrader_page("muestra")
         assert secret not in graded.page("muestra")
     for secret in ["prueba.llamar", "Criterios de corrección"]:
         assert secret not in text_of(graded.page(PARTLY_WRONG, OURS))
@@ -100,7 +89,7 @@ def test_feedback_follows_later_manual_marks(graded):
     graded.rows(OURS)
     text = text_of(graded.page("muestra-correcta", OURS))
     assert "9.5 de 10 puntos" in text
-    assert "Falta el porqué." in text
+    assert "Falta <b>el porqué</b>." in text
     assert "provisional" not in text
 
 
