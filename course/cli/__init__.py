@@ -4,12 +4,13 @@ import atexit
 import gc
 import sys
 from enum import StrEnum
+from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from course.model.errors import CourseError
+from course.model.errors import CourseError, logging_to
 
 app = typer.Typer(
     help="Release, grade and export a course of nbgrader notebooks.",
@@ -25,6 +26,21 @@ class Format(StrEnum):
     csv = "csv"
     json = "json"
     xlsx = "xlsx"
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"course {version('classifier-course')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the installed release.")
+    ] = False,
+) -> None:
+    pass
 
 
 # Each command imports its work only when it runs, so that --help is instant.
@@ -48,6 +64,26 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folde
     from course.cli import commands
 
     commands.init(folder)
+
+
+@app.command()
+def update() -> None:
+    """Bring this folder's units and configuration up to the installed release."""
+    from course.cli import commands
+
+    commands.update()
+
+
+@app.command()
+def restore(
+    backup: Annotated[
+        Path | None, typer.Argument(metavar="BACKUP", help="Default: the newest.")
+    ] = None,
+) -> None:
+    """Put a backup in the place of a lost or damaged gradebook."""
+    from course.cli import commands
+
+    commands.restore(backup)
 
 
 @app.command()
@@ -128,6 +164,12 @@ def export(
         raise CourseError("For Moodle, run `course export UNIT --moodle WORKSHEET --output DIR`.")
 
 
+def _warn(message: str) -> None:
+    from course.cli import console
+
+    console.warn(message)
+
+
 def main() -> None:
     # jsonschema would spend over a second on this optional grammar, which no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
@@ -137,9 +179,11 @@ def main() -> None:
     # A name that the terminal cannot show is no reason to stop.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        app()
+        with logging_to(_warn):
+            app()
     except Exception as error:
         from sqlalchemy.exc import DatabaseError
+        from traitlets import TraitError
 
         from course.cli import console
 
@@ -150,6 +194,8 @@ def main() -> None:
             console.fail(f"{error.strerror or error}{where}. Mend that and run the command again.")
         elif isinstance(error, DatabaseError):
             console.fail(f"The gradebook cannot be used: {error.orig}. Mend that and try again.")
+        elif isinstance(error, TraitError):
+            console.fail(f"Fix nbgrader_config.py: {error}")
         else:
             raise
         sys.exit(1)

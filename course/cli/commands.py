@@ -11,18 +11,22 @@ from nbgrader.api import Gradebook
 from course.cli import console
 from course.demo import PARTLY_WRONG, demo_course, submit_samples
 from course.export.tables import as_csv, as_json
-from course.gradebook import open_gradebook
+from course.gradebook import open_gradebook, working_on
+from course.gradebook.backups import database_of, restore_gradebook
 from course.gradebook.rows import Row, student_names
-from course.gradebook.scoring import enrol
 from course.grading import Options, Summary, UnitGrader
-from course.intake import import_submissions, read_sender
+from course.grading.machine import what_is_missing
+from course.intake import import_submissions
+from course.intake.store import heal
 from course.model.errors import CourseError
 from course.model.folder import CourseFolder
+from course.model.paths import unlimited
 from course.model.unit import Unit
 from course.model.writing import write_file
 from course.pages.publishing import page_path, refresh, report_path
 from course.release import release_units
 from course.scaffold import create_course
+from course.scaffold.update import update_files
 
 
 def init(folder: Path) -> None:
@@ -31,11 +35,37 @@ def init(folder: Path) -> None:
     console.say("Hand out the ZIPs in its handouts/, then run `course grade` from that folder.")
 
 
+def update() -> None:
+    with working_on(course := CourseFolder.at(Path.cwd())) as gradebook:
+        changes = update_files(course)
+        course = CourseFolder.at(Path.cwd())  # Its configuration may be new.
+        released = [name for name in course.unit_names() if (course.release / name).exists()]
+        changed = [n for n in course.unit_names() if any(f"/{n}/" in f for f in changes.written)]
+        release_units(course, gradebook, [course.unit(n) for n in sorted({*released, *changed})])
+    for name in changes.written:
+        console.say(f"Updated {name}")
+    for name, offer in changes.edited.items():
+        newer = f" This release's version is {offer}: copy from it what you want." if offer else ""
+        console.say(f"Left as you edited it: {name}.{newer}")
+    console.say(f"This folder is up to date, with new ZIPs in {course.handouts.name}/.")
+    if graded := [name for name in changed if course.submissions(name)]:
+        console.say(
+            f"Run `course grade` again on {', '.join(graded)}. Your marks and comments stay."
+        )
+
+
+def restore(backup: Path | None) -> None:
+    with (course := CourseFolder.at(Path.cwd())).locked():
+        used, aside = restore_gradebook(course, backup)
+    console.say(f"Restored {used}." + (f" What it replaced is now {aside}." if aside else ""))
+    console.say("Restart JupyterLab if it is open. Marks typed since that backup are not in it.")
+
+
 def release(prefixes: list[str]) -> None:
     course = CourseFolder.at(Path.cwd())
     names = dict.fromkeys(map(course.unit_name, prefixes)) or course.unit_names()
     units = [course.unit(name) for name in names]
-    with course.locked(), open_gradebook(course) as gradebook:
+    with working_on(course) as gradebook:
         release_units(course, gradebook, units)
     for name in names:
         console.say(f"Released {name}. Hand out {course.handouts.name}/{name}.zip")
@@ -44,7 +74,7 @@ def release(prefixes: list[str]) -> None:
 def grade(prefix: str, submissions: Path | None, options: Options) -> None:
     course = CourseFolder.at(Path.cwd())
     unit = course.unit(course.unit_name(prefix))
-    if submissions is not None and submissions.resolve() == course.submitted.resolve():
+    if submissions and unlimited(submissions).resolve() == course.submitted.resolve():
         submissions = None
     if submissions is None and not course.submissions(unit.name):
         raise CourseError(
@@ -54,6 +84,7 @@ def grade(prefix: str, submissions: Path | None, options: Options) -> None:
     if submissions is not None and not submissions.exists():
         raise CourseError(f"{submissions} does not exist. Name the students' folder or ZIP.")
     with course.locked():
+        heal(course.submitted)
         if submissions is not None:
             imported = import_submissions(
                 submissions, course.submitted, unit, lambda: map(course.unit, course.unit_names())
@@ -61,9 +92,8 @@ def grade(prefix: str, submissions: Path | None, options: Options) -> None:
             for warning in imported.warnings:
                 console.warn(warning)
             options = replace(options, private=(submissions.resolve(),))
-        summary = _grade_unit(course, unit, options)
-    for warning in summary.warnings:
-        console.warn(warning)
+        with open_gradebook(course) as gradebook:
+            summary = _grade_unit(course, gradebook, unit, options)
     console.show_marks(summary.rows)
     console.say(f"{unit.name}: {summary.graded} graded now, {summary.unchanged} unchanged.")
     console.say(f"Feedback: {course.feedback}")
@@ -74,16 +104,14 @@ def grade(prefix: str, submissions: Path | None, options: Options) -> None:
 def demo(folder: Path) -> None:
     course = demo_course(folder)
     rows: list[Row] = []
-    warnings: set[str] = set()
-    with course.locked():
+    with working_on(course) as gradebook:
         for name in course.unit_names():
             unit = course.unit(name)
+            if cause := what_is_missing(unit):
+                console.warn(cause)
+                continue
             submit_samples(course, unit)
-            summary = _grade_unit(course, unit, Options(force=True))
-            rows += summary.rows
-            warnings.update(summary.warnings)
-    for warning in warnings:
-        console.warn(warning)
+            rows += _grade_unit(course, gradebook, unit, Options(force=True)).rows
     console.show_automatic_marks_by_unit(rows)
     first = course.unit_names()[0]
     console.say(f"To mark the written answers, run `jupyter lab` in {course.root}: Nbgrader menu.")
@@ -129,25 +157,32 @@ def export_moodle(prefix: str, worksheet: Path, output: Path, provisional: bool)
     console.say(f"Filled in {sent.filled} of {len(sheet.lines)} rows.")
     if sent.filled:
         console.say(f"Upload as the grading worksheet: {sent.worksheet}")
+        console.say(
+            "  Tick the box that allows updating records modified more recently, on every upload: "
+            "without it, Moodle skips rows."
+        )
         console.say(f"Upload as feedback files in a zip: {sent.feedback}")
+    if sent.has_teams:
+        console.say(
+            "  Check the names on Moodle's confirmation page: an older Moodle takes a team's "
+            "number for a student's, and gives the page to someone else."
+        )
 
 
-def _grade_unit(course: CourseFolder, unit: Unit, options: Options) -> Summary:
-    folders = course.submissions(unit.name)
-    with open_gradebook(course) as gradebook, console.progress_bar(unit.name) as advance:
-        for student, folder in folders.items():
-            sender = read_sender(folder)
-            enrol(gradebook, student, sender.name if sender else None)
-        return UnitGrader(course, gradebook, unit, options).grade(folders, advance)
+def _grade_unit(
+    course: CourseFolder, gradebook: Gradebook, unit: Unit, options: Options
+) -> Summary:
+    grader = UnitGrader(course, gradebook, unit, options)
+    with console.progress_bar(unit.name) as advance:
+        return grader.grade(on_progress=advance)
 
 
 @contextmanager
 def _marks_of(course: CourseFolder) -> Iterator[Gradebook]:
     nothing = CourseError("There are no marks to export yet. Run `course grade UNIT` first.")
-    database = course.layout.db_url.removeprefix("sqlite:///")
-    if database != course.layout.db_url and not Path(database).exists():
-        raise nothing
-    with course.locked(), open_gradebook(course) as gradebook:
+    if (database := database_of(course)) and not database.exists():
+        raise CourseError(f"{nothing} If {database.name} was lost, run `course restore`.")
+    with working_on(course) as gradebook:
         if not student_names(gradebook):
             raise nothing
         yield gradebook

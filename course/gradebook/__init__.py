@@ -5,12 +5,27 @@ from contextlib import contextmanager
 
 from nbgrader.api import Gradebook
 
+from course.gradebook.backups import back_up, check_gradebook
 from course.gradebook.records import create_table
+from course.intake.store import heal
 from course.model.folder import CourseFolder
 
 
 @contextmanager
 def open_gradebook(course: CourseFolder) -> Iterator[Gradebook]:
+    """Open it if it is sound, with a backup from before and from after."""
+    check_gradebook(course)
+    back_up(course)
     with Gradebook(course.layout.db_url, course.layout.course_id) as gradebook:
         create_table(gradebook)
         yield gradebook
+    back_up(course)
+
+
+@contextmanager
+def working_on(course: CourseFolder) -> Iterator[Gradebook]:
+    """Take the folder's lock, mend what an interruption left, and open the gradebook."""
+    with course.locked():
+        heal(course.submitted)
+        with open_gradebook(course) as gradebook:
+            yield gradebook

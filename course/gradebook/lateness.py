@@ -4,10 +4,14 @@ from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config
 
+from course.model.settings import grading_step
+
 
 def apply_late_penalties(gradebook: api.Gradebook, unit: str, config: Config) -> None:
     """For every submission, as the due date, an extension or a manual mark may have changed."""
-    step = AssignLatePenalties(config=config)
+    step = grading_step(AssignLatePenalties, config)
+    if not step.enabled:
+        return
     step.init_plugin()
     submission = api.SubmittedAssignment
     notebooks = gradebook.db.query(api.SubmittedNotebook).join(submission).join(api.Assignment)

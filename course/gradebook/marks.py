@@ -7,6 +7,8 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import Select, select
 
+from course.gradebook.records import read_records
+
 
 @dataclass(frozen=True)
 class CellMark:
@@ -25,6 +27,7 @@ class NotebookMarks:
     grades: dict[str, CellMark] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
     penalty: float = 0.0
+    superseded: list[str] = field(default_factory=list)  # Marked or commented on, then changed.
 
     @property
     def score(self) -> float:
@@ -50,7 +53,20 @@ def read_marks(
     for who, notebook, cell, comment in gradebook.db.execute(query):
         if comment:
             marks[who][notebook].comments[cell] = comment
+    for who, record in read_records(gradebook, unit, student).items():
+        for key, comment in record.superseded.items():
+            notebook, _, cell = key.partition("/")
+            if (own := marks.get(who, {}).get(notebook)) and _awaits_a_look(own, cell, comment):
+                own.superseded.append(cell)
     return {who: dict(notebooks) for who, notebooks in marks.items()}
+
+
+def _awaits_a_look(marks: NotebookMarks, cell: str, comment: str) -> bool:
+    """Whether the teacher has yet to confirm the cell's mark or, if it has none, its comment."""
+    grade = marks.grades.get(cell)
+    if grade and grade.manual is not None:
+        return grade.pending
+    return marks.comments.get(cell) == comment
 
 
 def _select(unit: str, student: str | None, table: Any, *columns: Any) -> Select:

@@ -44,7 +44,7 @@ def _namesake(
 ) -> api.Student:
     taken = {id.casefold() for id in students}
     id = next(id for n in itertools.count(2) if (id := f"{of.id} ({n})").casefold() not in taken)
-    students[id] = api.Student(id=id, first_name=of.first_name, last_name=of.last_name)
+    students[id] = api.Student(id=id, first_name=of.first_name or None, last_name=of.last_name)
     gradebook.db.add(students[id])
     return students[id]
 

@@ -1,14 +1,15 @@
 """What nbgrader has no column for, kept in one more table so that it commits with the marks."""
 
+import json
 from dataclasses import asdict, dataclass, field
 
 from nbgrader.api import Gradebook
-from sqlalchemy import JSON, Column, Integer, MetaData, String, Table, delete, insert, select
+from sqlalchemy import Column, Integer, MetaData, String, Table, Text, delete, insert, select
 
 from course.model.errors import CourseError
 from course.model.notes import Note
 
-FORMAT = 1
+FORMAT = 2
 
 _TABLE = Table(
     "course_record",
@@ -16,7 +17,7 @@ _TABLE = Table(
     Column("unit", String(128), primary_key=True),
     Column("student", String(128), primary_key=True),
     Column("format", Integer, nullable=False),
-    Column("record", JSON, nullable=False),
+    Column("record", Text, nullable=False),
 )
 
 
@@ -34,28 +35,37 @@ class Record:
     inputs: Inputs
     notes: list[Note] = field(default_factory=list)
     unreadable: str | None = None
-    # For each scored cell, by "notebook/grade_id", a digest of the work that it scores.
+    # For each cell that takes a mark or a comment, by "notebook/grade_id", a digest of its work.
     answers: dict[str, str] = field(default_factory=dict)
     diagnoses: list[str] = field(default_factory=list)
+    # The cells whose work changed after the teacher had seen it, each with its comment then.
+    superseded: dict[str, str] = field(default_factory=dict)
 
 
 def create_table(gradebook: Gradebook) -> None:
     _TABLE.create(gradebook.engine, checkfirst=True)
 
 
-def read_records(gradebook: Gradebook, unit: str) -> dict[str, Record]:
-    records = {}
-    for row in gradebook.db.execute(select(_TABLE).where(_TABLE.c.unit == unit)):
-        if row.format > FORMAT:
-            raise CourseError("A newer version of `course` wrote this gradebook. Upgrade this one.")
-        records[row.student] = Record(
-            Inputs(**row.record["inputs"]),
-            [Note(**note) for note in row.record["notes"]],
-            row.record["unreadable"],
-            row.record["answers"],
-            row.record["diagnoses"],
+def read_records(gradebook: Gradebook, unit: str, student: str | None = None) -> dict[str, Record]:
+    query = select(_TABLE).filter_by(unit=unit, **{"student": student} if student else {})
+    return {row.student: _decode(row.format, row.record) for row in gradebook.db.execute(query)}
+
+
+def _decode(format: int, stored: str | dict) -> Record:
+    if format > FORMAT:
+        raise CourseError("A newer version of `course` wrote this gradebook. Upgrade this one.")
+    try:
+        fields = stored if isinstance(stored, dict) else json.loads(stored)
+        return Record(
+            Inputs(**fields["inputs"]),
+            [Note(**note) for note in fields["notes"]],
+            fields["unreadable"],
+            dict(fields["answers"]),
+            list(fields["diagnoses"]),
+            dict(fields["superseded"]) if format > 1 else {},
         )
-    return records
+    except (ValueError, TypeError, KeyError):
+        return Record(Inputs("", "", ""))  # It matches no work, so the work is graded again.
 
 
 def move_record(gradebook: Gradebook, unit: str, old: str, new: str) -> None:
@@ -66,5 +76,7 @@ def move_record(gradebook: Gradebook, unit: str, old: str, new: str) -> None:
 def write_record(gradebook: Gradebook, unit: str, student: str, record: Record) -> None:
     gradebook.db.execute(delete(_TABLE).filter_by(unit=unit, student=student))
     gradebook.db.execute(
-        insert(_TABLE).values(unit=unit, student=student, format=FORMAT, record=asdict(record))
+        insert(_TABLE).values(
+            unit=unit, student=student, format=FORMAT, record=json.dumps(asdict(record))
+        )
     )

@@ -19,6 +19,7 @@ AWAITS_MARKING = "Written answers await your marks in formgrader."
 NOTHING_SENT = "Nothing was handed in."
 NOT_GRADED = "This submission has not been graded as it now is. Run `course grade`."
 UNIT_CHANGED = "The unit has changed since this was graded. Run `course grade`."
+WORK_GONE = "The work that earned this mark is no longer in submitted/."
 MARK_IN_DOUBT = "The work or its points changed after you marked it. Check in formgrader: {}."
 
 
@@ -96,6 +97,7 @@ def _fill(
         return ungraded
 
     notes = [note.text for note in record.notes] if record else []
+    notes += [WORK_GONE] * (record is not None and folder is None)
     pending = {key: mark for key, mark in grades.items() if mark.pending}
     if any(key not in tests and mark.manual is None for key, mark in pending.items()):
         notes.append(AWAITS_MARKING)

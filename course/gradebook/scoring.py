@@ -45,24 +45,30 @@ def enter_marks(
     submission.timestamp = work.timestamp
     add_missing_rows(gradebook, submission)
 
+    before = before or Record(work.inputs)
     rows = {submitted.name: submitted for submitted in submission.notebooks}
-    carrier = _doubt_carrier(work, rows)
-    doubt_is_open = carrier is not None and carrier.needs_manual_grade
-    answers: dict[str, str] = {}
-    for graded in work.notebooks:
-        answers |= _enter_notebook(
-            rows[graded.master.name], graded, before.answers if before else {}
-        )
-    doubts = [note for note in work.notes if note.needs_review]
-    if doubts and carrier is not None:
-        seen = before and before.answers == answers and set(doubts) <= set(before.notes)
-        carrier.needs_manual_grade |= doubt_is_open or not seen
-    write_record(
-        gradebook,
-        assignment.name,
-        work.student,
-        Record(work.inputs, work.notes, None, answers, _diagnoses(work)),
+    carriers = _doubt_carriers(work, rows)
+    was_open = next(
+        (g.needs_manual_grade for k, g in carriers.items() if k in before.answers), True
     )
+    answers: dict[str, str] = {}
+    superseded = dict(before.superseded)
+    for graded in work.notebooks:
+        row = rows[graded.master.name]
+        answers |= (digests := _digests(graded))
+        changed = {key for key in digests if before.answers.get(key, digests[key]) != digests[key]}
+        _enter_notebook(row, graded, changed)
+        for given in filter(is_teachers_own, [*row.grades, *row.comments]):
+            if (key := f"{row.name}/{given.name}") in changed:
+                superseded[key] = getattr(given, "manual_comment", "")
+    if _doubts(work.notes) and carriers:
+        # A doubt that was resolved stays so, however it is worded now, while the work is the same.
+        is_same_work = before.answers.items() <= answers.items()
+        is_resolved = not was_open and is_same_work and _doubts(work.notes) <= _doubts(before.notes)
+        next(iter(carriers.values())).needs_manual_grade |= not is_resolved
+    record = Record(work.inputs, work.notes, None, answers, _diagnoses(work), superseded)
+    write_record(gradebook, assignment.name, work.student, record)
+    gradebook.db.flush()
 
 
 def enter_unreadable(
@@ -81,7 +87,9 @@ def enter_unreadable(
         if not any(map(is_teachers_own, rows)):
             for row in [*rows, *submission.notebooks, submission]:
                 gradebook.db.delete(row)
-    kept = replace(record, answers=before.answers if before else {})
+    kept = (
+        replace(record, answers=before.answers, superseded=before.superseded) if before else record
+    )
     write_record(gradebook, assignment.name, student, kept)
 
 
@@ -93,7 +101,13 @@ def enrol(gradebook: api.Gradebook, student_id: str, name: str | None = None) ->
     if name and is_unnamed and not student.first_name:
         # Formgrader writes names into its pages unescaped, and "None" for a part left out.
         student.first_name, student.last_name = "", name.translate(str.maketrans('<>"', "‹›”"))
+    if student.first_name == "" and student.id.startswith(f"{student.last_name} ("):
+        student.first_name = None  # Manual Grading then shows the id, which tells namesakes apart.
     return student
+
+
+def _doubts(notes: list[Note]) -> int:
+    return sum(note.needs_review for note in notes)
 
 
 def _diagnoses(work: GradedWork) -> list[str]:
@@ -109,23 +123,24 @@ def _find_submission(
     return query.filter_by(assignment_id=assignment.id, student_id=student).one_or_none()
 
 
-def _doubt_carrier(work: GradedWork, rows: dict[str, api.SubmittedNotebook]) -> api.Grade | None:
-    """A doubt about the whole submission waits on its first test, for formgrader's Resolve."""
-    scored = [
-        (graded.master.name, cell)
+def _doubt_carriers(
+    work: GradedWork, rows: dict[str, api.SubmittedNotebook]
+) -> dict[str, api.Grade]:
+    """A doubt about the whole submission waits on the first of these, for formgrader's Resolve."""
+    grades = {f"{name}/{grade.name}": grade for name in rows for grade in rows[name].grades}
+    keys = [
+        f"{graded.master.name}/{cells.grade_id(cell)}"
         for wanted in (cells.is_test, cells.is_marked_by_hand)
         for graded in work.notebooks
         for cell in graded.master.graded.cells
         if wanted(cell)
     ]
-    for name, cell in scored[:1]:
-        return next(grade for grade in rows[name].grades if grade.name == cells.grade_id(cell))
-    return None
+    return {key: grades[key] for key in keys}
 
 
 def _enter_notebook(
-    submitted: api.SubmittedNotebook, graded: GradedNotebook, before: dict[str, str]
-) -> dict[str, str]:
+    submitted: api.SubmittedNotebook, graded: GradedNotebook, changed: set[str]
+) -> None:
     stubs = {cells.grade_id(cell): cell.source for cell in graded.master.graded.cells}
     by_id = {cells.grade_id(cell): cell for cell in graded.notebook.cells}
     blank = {
@@ -136,22 +151,27 @@ def _enter_notebook(
     for comment in submitted.comments:
         comment.auto_comment = NO_RESPONSE if comment.name in blank else None
 
-    own = [cell for cell in graded.notebook.cells if cells.origin(cell) == "student"]
-    answers = {}
     for grade in submitted.grades:
-        cell, key = by_id[grade.name], f"{graded.master.name}/{grade.name}"
-        answers[key] = digest([(c.source, c.get("attachments")) for c in _scored_by(cell, own)])
+        cell = by_id[grade.name]
         if cells.is_test(cell):
             grade.auto_score = graded.points.get(grade.name, 0.0)
         else:
             grade.auto_score = 0.0 if grade.name in blank else None
         if grade.manual_score is None:
             grade.needs_manual_grade = grade.auto_score is None
-        elif before.get(key, answers[key]) != answers[key] or grade.manual_score > cells.points(
-            cell
-        ):
+        elif f"{submitted.name}/{grade.name}" in changed or grade.manual_score > cells.points(cell):
             grade.needs_manual_grade = True
-    return answers
+
+
+def _digests(graded: GradedNotebook) -> dict[str, str]:
+    own = [cell for cell in graded.notebook.cells if cells.origin(cell) == "student"]
+    return {
+        f"{graded.master.name}/{cells.grade_id(cell)}": digest(
+            [(mine.source, mine.get("attachments")) for mine in _scored_by(cell, own)]
+        )
+        for cell in graded.notebook.cells
+        if cells.is_answer(cell) or cells.is_test(cell) or cells.is_task(cell)
+    }
 
 
 def _scored_by(cell: NotebookNode, own: list[NotebookNode]) -> list[NotebookNode]:

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from course.gradebook import open_gradebook
 from course.model.errors import CourseError
-from course.model.folder import CONFIG_FILE, CourseFolder
+from course.model.folder import CourseFolder
+from course.model.writing import write_files
 from course.release import release_units
+from course.scaffold.shipped import RECORD, content_digest, encode_record, shipped_files
 
 _PRIVATE = ["submitted/", "autograded/", "feedback/", "reports/", "exchange/", ".course/"]
 _GITIGNORE = ["# Students' data", *_PRIVATE, "gradebook.db*", "grades.*", "", "handouts/", ""]
@@ -15,14 +17,10 @@ _GITIGNORE = ["# Students' data", *_PRIVATE, "gradebook.db*", "grades.*", "", "h
 def create_course(root: Path) -> CourseFolder:
     if root.exists() and not (root.is_dir() and not any(root.iterdir())):
         raise CourseError(f"{root} already exists and is not empty. Choose a new folder.")
-    template, existed = _template(), root.exists()
+    existed, files = root.exists(), shipped_files()
+    record = encode_record({name: content_digest(name, data) for name, data in files.items()})
     try:
-        litter = shutil.ignore_patterns(".*", "__pycache__", "mi_modelo.keras")
-        shutil.copytree(
-            template / "source", root / "source", ignore=litter, copy_function=shutil.copyfile
-        )
-        shutil.copyfile(template / CONFIG_FILE, root / CONFIG_FILE)
-        (root / ".gitignore").write_text("\n".join(_GITIGNORE), "utf-8")
+        write_files(root, files | {RECORD: record, ".gitignore": "\n".join(_GITIGNORE).encode()})
         course = CourseFolder.at(root)
         with open_gradebook(course) as gradebook:
             release_units(course, gradebook, [course.unit(name) for name in course.unit_names()])
@@ -33,9 +31,3 @@ def create_course(root: Path) -> CourseFolder:
             root.mkdir(exist_ok=True)
         raise
     return course
-
-
-def _template() -> Path:
-    """The wheel carries its own copy; a checkout is itself a course folder."""
-    package = Path(__file__).parents[1]
-    return package / "template" if (package / "template").is_dir() else package.parent

@@ -1,13 +1,18 @@
 """What an earlier release stored opens, regrades and exports with the same marks."""
 
 import json
+import shutil
+import tomllib
 import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
 
-from tests.teacher.kit import run_in
-from tests.upgrade.make_sample import UNIT
+from course.model.folder import CONFIG_FILE
+from course.scaffold.shipped import shipped_files
+from tests.teacher.kit import ROOT, run_in, snapshot
+from tests.upgrade.make_sample import EDITED, UNIT, UNTOUCHED
 
 SAMPLES = sorted(Path(__file__).parent.glob("format_*.zip"))
 
@@ -46,3 +51,59 @@ def test_it_opens_regrades_and_exports_with_the_same_marks(folder):
     assert "5 graded now" in ok(folder, "grade", UNIT, "../entregas.zip", "--force").out
     assert not (folder / "submitted" / ".replaced").exists()
     assert_as_it_was(folder)
+
+
+def test_update_replaces_only_what_the_teacher_left_alone(folder):
+    saved_again = nbformat.read(path := folder / "source" / UNTOUCHED / f"{UNTOUCHED}.ipynb", 4)
+    saved_again.cells[-1].execution_count = 7
+    path.write_bytes(nbformat.writes(saved_again).replace("\n", "\r\n").encode())
+    edited = snapshot(folder / "source" / EDITED)
+
+    said = ok(folder, "update").out
+
+    assert sorted(path.name for path in (folder / "source").iterdir()) == [UNIT, UNTOUCHED, EDITED]
+    assert snapshot(folder / "source" / UNTOUCHED) == snapshot(ROOT / "source" / UNTOUCHED)
+    assert snapshot(folder / "release" / UNTOUCHED) == snapshot(ROOT / "release" / UNTOUCHED)
+    assert (folder / CONFIG_FILE).read_bytes() == (ROOT / CONFIG_FILE).read_bytes()
+    assert snapshot(folder / "source" / EDITED) == edited
+    assert f"Left as you edited it: source/{EDITED}/{EDITED}.ipynb" in said
+    assert "Updated" not in ok(folder, "update").out
+    ok(folder, "grade", UNIT)
+    assert_as_it_was(folder)
+
+
+def test_a_notebook_begun_on_the_old_handout_is_graded_after_an_update(folder):
+    ok(folder, "update")
+    (folder / "submitted" / "muestra" / UNIT).mkdir(parents=True)
+    (folder.parent / "empezado.ipynb").rename(folder / "submitted" / "muestra" / UNIT / "a.ipynb")
+    ok(folder, "grade", UNIT)
+    row = json.loads(ok(folder, "export", UNIT, "--format", "json").out)[-1]
+    assert (row["student"], row["status"], row["score"]) == (
+        "muestra",
+        "graded",
+        3.5,
+    )  # 1.A to 1.C.
+
+
+def test_a_later_release_adds_its_new_unit_once_and_offers_what_it_cannot_replace(
+    folder, monkeypatch
+):
+    later = shipped_files()
+    later["source/09_nueva/09_nueva.ipynb"] = later[f"source/{UNIT}/{UNIT}.ipynb"]
+    later["source/02_bayes/nuevo.csv"] = b"1"
+    monkeypatch.setattr("course.scaffold.update.shipped_files", lambda: later)
+    own = (folder / CONFIG_FILE).read_bytes() + b"c.Execute.timeout = 30\n"
+    (folder / CONFIG_FILE).write_bytes(own)
+
+    assert "copy from it" in ok(folder, "update").out
+    assert (folder / CONFIG_FILE).read_bytes() == own
+    assert (folder / "update" / CONFIG_FILE).read_bytes() == later[CONFIG_FILE]
+    assert (folder / "handouts" / "09_nueva.zip").exists()
+    shutil.rmtree(folder / "source" / "09_nueva")
+    ok(folder, "update")
+    assert len(list((folder / "source").iterdir())) == 3
+
+
+def test_the_version(tmp_path):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert ok(tmp_path, "--version").out.split() == ["course", project["version"]]
