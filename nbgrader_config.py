@@ -24,12 +24,16 @@ c.ClearSolutions.code_stub = {
 }
 c.ClearSolutions.text_stub = "*Haz doble clic aquí y sustituye esta línea por tu respuesta.*"
 c.Execute.timeout = 90  # Seconds a cell.
+# Folders outside the unit that notebooks may read while they are graded, such as ["datos"].
+c.Confinement.readable_folders = []
 
 # nbgrader's commands and formgrader's buttons give the same marks and pages as `course`.
 c.GenerateAssignment.preprocessors.append("course.plugin.StampCells")
+c.GenerateAssignment.exporter_class = "course.plugin.Releaser"
 c.Autograde.exporter_class = "course.plugin.Grader"
 c.GenerateFeedback.exporter_class = "course.plugin.FeedbackPage"
 c.GenerateFeedback.preprocessors = []
+c.ExchangeFactory.release_feedback = "course.plugin.ReleaseFeedback"
 c.ExportApp.plugin_class = "course.plugin.MarksCsv"
 
 # nbgrader runs `alembic` from PATH, where it is missing if the environment is not activated.

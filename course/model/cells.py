@@ -37,6 +37,11 @@ def is_locked(cell: NotebookNode) -> bool:
     return is_test(cell) or is_task(cell) or bool(_nbgrader(cell).get("locked"))
 
 
+def is_skipped(cell: NotebookNode) -> bool:
+    """Whether the teacher has tagged it not to be run. A test always is."""
+    return "skip-execution" in cell.metadata.get("tags", []) and not is_test(cell)
+
+
 def origin(cell: NotebookNode) -> Origin:
     return cell.metadata.get("course", {}).get("origin", "teacher")
 

@@ -24,7 +24,7 @@ def of_unit(unit: Unit) -> str:
         master.name: [
             (cell.cell_type, cell.source, cells.grade_id(cell), cells.points(cell))
             + (cells.is_answer(cell), cells.is_test(cell), cells.is_locked(cell))
-            for cell in master.source.cells
+            for cell in master.written.cells
         ]
         for master in unit.masters
     }

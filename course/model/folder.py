@@ -7,26 +7,28 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
-from traitlets.config.loader import PyFileConfigLoader
 
 from course.model.errors import CourseError
+from course.model.paths import unlimited
+from course.model.settings import load_config
 from course.model.unit import Unit, read_unit
 
 CONFIG_FILE = "nbgrader_config.py"
 
 
 class CourseFolder:
-    def __init__(self, config: Config, layout: CourseDirectory | None = None) -> None:
+    def __init__(self, config: Config, layout: CourseDirectory) -> None:
         self.config = config
-        self.layout = layout or CourseDirectory(config=config)
+        self.layout = layout
         self.root = Path(self.layout.root)
         self.source = self.root / self.layout.source_directory
         self.release = self.root / self.layout.release_directory
-        self.submitted = self.root / self.layout.submitted_directory
+        self.submitted = unlimited(self.root / self.layout.submitted_directory)
         self.autograded = self.root / self.layout.autograded_directory
         self.feedback = self.root / self.layout.feedback_directory
         self.reports = self.root / "reports"
         self.handouts = self.root / "handouts"
+        self.state = self.root / ".course"
 
     @classmethod
     def at(cls, root: Path) -> "CourseFolder":
@@ -36,11 +38,11 @@ class CourseFolder:
                 "Go to one, or make one with `course init DIR`."
             )
         try:
-            config = PyFileConfigLoader(CONFIG_FILE, str(root)).load_config()
-            config.CourseDirectory.setdefault("root", str(root.resolve()))
-            return cls(config)
+            return cls(*load_config(root))
         except Exception as error:
-            raise CourseError(f"Fix {root / CONFIG_FILE}: {error}") from error
+            raise CourseError(
+                f"Fix {CONFIG_FILE}, here or in Jupyter's folders: {error}"
+            ) from error
 
     def unit_names(self) -> list[str]:
         folders = {path.parent.name for path in self.source.glob("*/*.ipynb")}
@@ -61,7 +63,7 @@ class CourseFolder:
         raise CourseError(f"There is no unit '{prefix}'. Choose one: {', '.join(names)}.")
 
     def unit(self, name: str) -> Unit:
-        return read_unit(self.source / name, self.config)
+        return read_unit(self.source / name, self.config, self.layout)
 
     def submissions(self, unit: str) -> dict[str, Path]:
         """Each student's folder for the unit, by student id."""
@@ -71,7 +73,7 @@ class CourseFolder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """The system frees this lock when its holder dies, so it is never left stale."""
-        lock = FileLock(self.root / ".course" / "lock")
+        lock = FileLock(self.state / "lock")
         try:
             lock.acquire(blocking=False)
         except Timeout:

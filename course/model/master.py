@@ -1,63 +1,125 @@
-"""A teacher's notebook in the three forms that grading needs."""
+"""A teacher's notebook in the forms that it takes on its way to being released."""
 
 import copy
 import logging
+from collections.abc import Callable
+from contextlib import chdir
 from dataclasses import dataclass
+from inspect import isclass
 from pathlib import Path
+from urllib.parse import unquote
 
 import nbformat
+from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
 from nbgrader import preprocessors as steps
+from nbgrader.converters import GenerateAssignment
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.nbgraderformat import SchemaTooOldError
 from traitlets.config import Config
+from traitlets.utils.importstring import import_item
 
+from course.model import cells
 from course.model.errors import CourseError
-from course.model.stamps import StampCells
 
-# Under nbgrader's own logger, a line for each cell would bury the notes in formgrader's log.
-_LOG = logging.getLogger(__name__)
-_LOG.setLevel(logging.ERROR)
+log = logging.getLogger(__name__)
+# nbgrader's steps log a line for each cell, and a traceback for each error that they raise.
+_SILENT = logging.Logger(__name__, logging.CRITICAL)
+
+Tagged = dict[str | None, NotebookNode]  # Cells by their grade_id.
 
 
 @dataclass(frozen=True, eq=False)
 class Master:
+    """Each form has the cells that are released, in their order."""
+
     name: str
-    source: NotebookNode  # As the teacher wrote it, model answers included.
+    written: NotebookNode  # As the teacher wrote it.
+    source: NotebookNode  # The same, with its AUTOTEST lines turned into tests.
     graded: NotebookNode  # Stubs in place of the answers, hidden tests still in.
     released: NotebookNode  # What students get.
 
 
-def read_master(path: Path, config: Config) -> Master:
-    """Apply `nbgrader generate_assignment`'s own steps in memory, leaving the gradebook alone."""
-    resources = {
-        "nbgrader": {"assignment": path.parent.name, "notebook": path.stem},
-        "metadata": {"path": str(path.parent)},
-    }
-
-    def through(notebook: NotebookNode, *chain: type) -> NotebookNode:
-        notebook = copy.deepcopy(notebook)
-        for step in chain:
-            notebook, _ = step(config=config, log=_LOG).preprocess(notebook, resources)
-        return notebook
-
+def read_master(path: Path, config: Config, layout: CourseDirectory) -> Master:
+    """Apply the configured steps of `nbgrader generate_assignment`, leaving the gradebook alone."""
     try:
-        source = through(nbformat.read(path, 4), steps.IncludeHeaderFooter, steps.ClearOutput)
-        if any("AUTOTEST" in cell.source for cell in source.cells):
-            source = through(source, steps.InstantiateTests)
-        graded = through(
-            source,
-            steps.LockCells,
-            steps.ClearSolutions,
-            steps.CheckCellMetadata,
-            steps.ComputeChecksums,
-        )
-        released = through(
-            graded,
-            steps.ClearHiddenTests,
-            steps.ClearMarkScheme,
-            steps.ComputeChecksums,
-            StampCells,
-        )
+        with chdir(layout.root):
+            released, before = _generate(path, GenerateAssignment(layout, config=config))
+    except SchemaTooOldError as error:
+        raise CourseError(
+            f"{path} has an old version of nbgrader's metadata. "
+            f'Keep a copy of it, then run `nbgrader update "{path.parent}"`.'
+        ) from error
     except Exception as error:  # nbformat and nbgrader fail in many ways on a malformed file.
-        cause = str(error).partition("\n")[0]
-        raise CourseError(f"Fix {path} in JupyterLab and try again: {cause}") from error
-    return Master(path.stem, source, graded, released)
+        raise CourseError(f"Fix {path} and try again: {_cause(error)}") from error
+
+    source = before.get(steps.ClearSolutions, {})
+    graded = before.get(steps.SaveCells) or before.get(steps.ClearHiddenTests, {})
+    kept = set(map(cells.grade_id, released.cells))
+    for name in (name for name, cell in graded.items() if cells.points(cell) and name not in kept):
+        log.warning("%s: '%s' has points but is not released, so it is not graded.", path, name)
+    return Master(
+        path.stem,
+        written=_with(released, before.get(steps.InstantiateTests, source)),
+        source=_with(released, source),
+        graded=_without_unused_pictures(_with(released, graded)),
+        released=_without_unused_pictures(released),
+    )
+
+
+def _generate(path: Path, converter: GenerateAssignment) -> tuple[NotebookNode, dict[type, Tagged]]:
+    """The released notebook, and the tagged cells as they stood before each step that matters."""
+    before: dict[type, Tagged] = {}
+
+    def remember(kind: type) -> Callable[..., tuple[NotebookNode, dict]]:
+        def step(notebook: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
+            tagged = {cells.grade_id(c): c for c in notebook.cells if cells.grade_id(c)}
+            before.setdefault(kind, nbformat.from_dict(tagged))
+            return notebook, resources
+
+        return step
+
+    exporter = NotebookExporter(
+        converter.config, parent=converter, log=_SILENT, optimistic_validation=True
+    )
+    turning = (
+        steps.InstantiateTests,
+        steps.ClearSolutions,
+        steps.SaveCells,
+        steps.ClearHiddenTests,
+    )
+    for entry in converter.preprocessors:
+        step = import_item(entry) if isinstance(entry, str) else entry
+        kinds = [k for k in turning if issubclass(step if isclass(step) else type(step), k)]
+        for kind in kinds:
+            exporter.register_preprocessor(remember(kind))
+        if steps.SaveCells not in kinds:
+            exporter.register_preprocessor(step)
+    names = {"student": ".", "assignment": path.parent.name, "notebook": path.stem}
+    resources = {"nbgrader": names | {"db_url": converter.coursedir.db_url}}
+    text, _ = exporter.from_filename(str(path), resources)
+    return nbformat.v4.reads(text), before
+
+
+def _with(released: NotebookNode, tagged: Tagged) -> NotebookNode:
+    """As nbgrader does when it grades: the released cells, with the tagged ones put back."""
+    notebook = copy.deepcopy(released)
+    notebook.cells = [
+        copy.deepcopy(tagged.get(cells.grade_id(cell), cell)) for cell in notebook.cells
+    ]
+    return notebook
+
+
+def _without_unused_pictures(notebook: NotebookNode) -> NotebookNode:
+    """nbgrader takes out a model answer's text, but leaves the pictures attached to it."""
+    for cell in notebook.cells:
+        for name in list(cell.get("attachments", {})):
+            if f"attachment:{name}" not in unquote(cell.source):
+                del cell.attachments[name]
+    return notebook
+
+
+def _cause(error: BaseException) -> str:
+    while isinstance(error, nbformat.ValidationError) and error.__context__:
+        error = error.__context__  # nbgrader raises a vaguer one in its place.
+    return " ".join(str(getattr(error, "message", error)).split())[:400]

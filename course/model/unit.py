@@ -1,9 +1,11 @@
 """One folder of source/: its notebooks and the files that they need."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
+from nbgrader.converters import Autograde
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
@@ -16,17 +18,24 @@ class Unit:
     name: str
     masters: list[Master]
     files: dict[str, bytes]  # By path within the unit, with forward slashes.
+    students_files: frozenset[str] = frozenset()  # Those that are graded in the student's version.
+    ignored: Sequence[str] = ()
 
 
-def read_unit(folder: Path, config: Config) -> Unit:
-    ignored = CourseDirectory(config=config).ignore
-    masters = [read_master(path, config) for path in sorted(folder.glob("*.ipynb"))]
+def read_unit(folder: Path, config: Config, layout: CourseDirectory) -> Unit:
+    masters = [read_master(path, config, layout) for path in sorted(folder.glob("[!.]*.ipynb"))]
     if not masters:
         raise CourseError(f"{folder} holds no notebook. Put the unit's .ipynb file there.")
     files = {}
     for path in sorted(folder.rglob("*")):
-        relative = path.relative_to(folder)
-        litter = any(fnmatch(part, pattern) for part in relative.parts for pattern in ignored)
-        if path.is_file() and path.suffix != ".ipynb" and not litter:
-            files[relative.as_posix()] = path.read_bytes()
-    return Unit(folder.name, masters, files)
+        name = path.relative_to(folder).as_posix()
+        if path.is_file() and path.suffix != ".ipynb" and not is_ignored(name, layout.ignore):
+            files[name] = path.read_bytes()
+    theirs = Autograde(config=config).exclude_overwriting.get(folder.name, [])
+    theirs = frozenset(Path(name).as_posix() for name in theirs)
+    return Unit(folder.name, masters, files, theirs, layout.ignore)
+
+
+def is_ignored(name: str, patterns: Sequence[str]) -> bool:
+    """As `c.CourseDirectory.ignore` is read: a pattern may match any part of the path."""
+    return any(fnmatch(part, pattern) for part in name.split("/") for pattern in patterns)

@@ -4,9 +4,12 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from course.model.paths import unlimited
+
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write every file aside first, so that none is replaced unless all fit on the disk."""
+    folder = unlimited(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as staging:
         staged = {name: Path(staging, str(number)) for number, name in enumerate(files)}

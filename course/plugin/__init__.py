@@ -3,6 +3,7 @@
 from course.model.stamps import StampCells
 from course.plugin.autograde import Grader
 from course.plugin.export import MarksCsv
-from course.plugin.feedback import FeedbackPage
+from course.plugin.feedback import FeedbackPage, ReleaseFeedback
+from course.plugin.release import Releaser
 
-__all__ = ["FeedbackPage", "Grader", "MarksCsv", "StampCells"]
+__all__ = ["FeedbackPage", "Grader", "MarksCsv", "ReleaseFeedback", "Releaser", "StampCells"]

@@ -1,31 +1,62 @@
-"""`nbgrader generate_feedback`, with the page that `course grade` writes."""
+"""nbgrader's two steps of feedback, with the page that `course grade` writes."""
 
+import glob
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateFeedback
+from nbgrader.exchange.default import ExchangeReleaseFeedback
 from traitlets import default
 
 from course.gradebook import open_gradebook
-from course.gradebook.marks import read_marks
+from course.gradebook.lateness import apply_late_penalties
+from course.gradebook.marks import NotebookMarks, read_marks
 from course.gradebook.rows import student_names
+from course.intake.records import EXCHANGE_FILES
 from course.model.folder import CourseFolder
+from course.model.unit import Unit
 from course.pages.feedback import feedback_page
 
 
 class FeedbackPage(Exporter):
     parent: GenerateFeedback
 
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._class_of = cache(self._read_class)
+
     @default("file_extension")
     def _html(self) -> str:
         return ".html"
 
     def from_notebook_node(self, nb: NotebookNode, resources: Any = None, **_: Any) -> Any:
-        student, unit, name = (
-            resources["nbgrader"][k] for k in ("student", "assignment", "notebook")
-        )
-        with open_gradebook(CourseFolder(self.config, self.parent.coursedir)) as gradebook:
-            marks = read_marks(gradebook, unit, student)[student][name]
-            page = feedback_page(nb, name, student_names(gradebook)[student], marks)
+        where = resources["nbgrader"]
+        student, name = where["student"], where["notebook"]
+        unit, names, marks = self._class_of(where["assignment"])
+        page = feedback_page(nb, name, unit, names[student], marks[student][name])
         return page, self._init_resources(resources)
+
+    def _read_class(
+        self, name: str
+    ) -> tuple[Unit, dict[str, str], dict[str, dict[str, NotebookMarks]]]:
+        course = CourseFolder(self.config, self.parent.coursedir)
+        with open_gradebook(course) as gradebook:
+            apply_late_penalties(gradebook, name, course.config)
+            return course.unit(name), student_names(gradebook), read_marks(gradebook, name)
+
+
+class ReleaseFeedback(ExchangeReleaseFeedback):
+    """Passes over those who did not hand in through the exchange, where nbgrader would stop."""
+
+    src_path: str
+
+    def copy_files(self) -> None:
+        for folder in map(Path, sorted(glob.glob(self.src_path))):  # noqa: PTH207
+            if all((folder / name).is_file() for name in EXCHANGE_FILES):
+                self.src_path = glob.escape(str(folder))
+                super().copy_files()
+            else:
+                self.log.info("Left out, as not handed in by the exchange: %s", folder.parent.name)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from nbformat import NotebookNode
 
-from course.model.notes import Note
-from course.rebuild.draft import Draft, listed
+from course.model.notes import Note, listed
+from course.rebuild.draft import Draft
 from course.rebuild.graft import graft
 from course.rebuild.needs import meet_needs
 from course.rebuild.pieces import read_pieces

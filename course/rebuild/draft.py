@@ -88,11 +88,6 @@ class Draft:
         )
 
 
-def listed(names: list[str]) -> str:
-    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-    return ", ".join(names[:5]) + more
-
-
 def _cell(entry: Entry) -> NotebookNode:
     cell = nbformat.from_dict(
         entry.slot.cell if entry.slot else {"cell_type": entry.kind, "metadata": {}}

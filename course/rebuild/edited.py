@@ -2,8 +2,9 @@
 
 from rapidfuzz import fuzz, process
 
+from course.model.notes import listed
 from course.rebuild.code import Names, Statement, join, read_code, seems_to_bind, union
-from course.rebuild.draft import Draft, Entry, listed
+from course.rebuild.draft import Draft, Entry
 from course.rebuild.pieces import Piece
 from course.rebuild.slots import Slot
 

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
+from course.model.notes import listed
 from course.rebuild.code import join, read_code
-from course.rebuild.draft import Draft, Entry, listed
+from course.rebuild.draft import Draft, Entry
 from course.rebuild.edited import keep_edits, still_useful
 from course.rebuild.match import match, neighbours
 from course.rebuild.pieces import Piece

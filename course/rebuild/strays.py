@@ -2,8 +2,9 @@
 
 import re
 
+from course.model.notes import listed
 from course.rebuild.code import Names, join, read_code, union
-from course.rebuild.draft import Draft, Entry, listed
+from course.rebuild.draft import Draft, Entry
 from course.rebuild.slots import Slot
 from course.rebuild.text import as_code, as_prose, is_prose, label
 

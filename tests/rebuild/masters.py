@@ -8,27 +8,27 @@ import nbformat
 import nbgrader
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from traitlets.config import Config
-from traitlets.config.loader import PyFileConfigLoader
 
+from course.model.folder import CourseFolder
 from course.model.unit import read_unit
 
 ROOT = Path(__file__).parents[2]
 OUR_UNITS = sorted(path.parent.name for path in ROOT.glob("source/*/*.ipynb"))
 
 
-def our_config():
-    return PyFileConfigLoader("nbgrader_config.py", str(ROOT)).load_config()
+COURSE = CourseFolder.at(ROOT)
 
 
 @cache
 def our_unit(name):
-    return read_unit(ROOT / "source" / name, our_config())
+    return COURSE.unit(name)
 
 
 @cache
 def plain_unit():
     """nbgrader's own example: two notebooks, no headings and no cell ids."""
-    return read_unit(Path(nbgrader.__file__).parent / "docs/source/user_guide/source/ps1", Config())
+    folder = Path(nbgrader.__file__).parent / "docs/source/user_guide/source/ps1"
+    return read_unit(folder, Config(), COURSE.layout)
 
 
 def graded_cell(make, grade_id, source, **role):
@@ -86,7 +86,7 @@ def unit_of(cells, name="01_small", files=None):
         nbformat.write(notebook, folder / f"{name}.ipynb")
         for filename, data in (files or {}).items():
             (folder / filename).write_bytes(data)
-        return read_unit(folder, our_config())
+        return read_unit(folder, COURSE.config, COURSE.layout)
 
 
 @cache

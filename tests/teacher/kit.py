@@ -1,5 +1,6 @@
 """A course folder with one small assignment, written as any nbgrader user would write it."""
 
+import base64
 import io
 import json
 import os
@@ -7,11 +8,14 @@ import shutil
 import subprocess
 import sys
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
 import nbformat
+import nbgrader
+from nbconvert import HTMLExporter
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.api import Gradebook
 
@@ -23,6 +27,10 @@ ROOT = Path(__file__).parents[2]
 UNIT = "tarea"
 # `python -m nbgrader`, less an optional import that takes half its start-up time.
 NBGRADER = "import sys; sys.modules['rfc3987_syntax'] = None; import nbgrader.__main__"
+KERNELSPEC = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+PICTURE = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
+)
 RIGHT = {
     "double": "def double(x):\n    return 2 * x",
     "half": "def half(x):\n    return x / 2",
@@ -58,9 +66,8 @@ def exercise(name, body, visible, hidden, points):
 
 
 def assignment():
-    kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     return new_notebook(
-        metadata={"kernelspec": kernelspec},
+        metadata=KERNELSPEC,
         cells=[
             new_markdown_cell("# Arithmetic", id="title"),
             *exercise(
@@ -85,6 +92,10 @@ class Course:
         for unit in ours:
             shutil.copytree(ROOT / "source" / unit, root / "source" / unit)
 
+    def configure(self, lines):
+        with (self.root / "nbgrader_config.py").open("a", encoding="utf-8") as config:
+            config.write(f"{lines}\n")
+
     def run(self, *arguments):
         return run_in(self.root, *arguments)
 
@@ -102,7 +113,7 @@ class Course:
             capture_output=True,
             text=True,
         )
-        assert result.returncode == 0, result.stderr
+        assert result.returncode == 0, result.stderr[-2000:]
         return result
 
     def notebook(self, answers, unit=UNIT):
@@ -129,6 +140,10 @@ class Course:
     def page(self, student, unit=UNIT):
         return (self.root / "feedback" / student / unit / f"{unit}.html").read_text("utf-8")
 
+    def formgrader_page(self, student):
+        path = self.root / "autograded" / student / UNIT / f"{UNIT}.ipynb"
+        return as_formgrader_shows(nbformat.read(path, 4))
+
     def gradebook(self):
         return Gradebook(f"sqlite:///{self.root / 'gradebook.db'}", "clasificadores")
 
@@ -147,6 +162,16 @@ class Course:
         notebook = nbformat.read(self.master, 4)
         yield notebook
         nbformat.write(notebook, self.master)
+
+
+@cache
+def _formgraders_exporter():
+    templates = Path(nbgrader.__file__).parent / "server_extensions" / "formgrader" / "templates"
+    return HTMLExporter(template_name="formgrade", extra_template_basedirs=[str(templates)])
+
+
+def as_formgrader_shows(notebook):
+    return _formgraders_exporter().from_notebook_node(notebook, {"index": 0, "total": 1})[0]
 
 
 def run_in(folder, *arguments):

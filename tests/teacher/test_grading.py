@@ -1,10 +1,14 @@
 """`course grade` on a teacher's own assignment, through real kernels and the real gradebook."""
 
 import copy
+import os
 import shutil
+import sys
 from pathlib import Path
 
 import nbgrader
+import openpyxl
+import pytest
 from nbformat.v4 import new_code_cell
 
 from tests.teacher.kit import CODE_ONLY, HALF_RIGHT, RIGHT, UNIT, cell_of, snapshot
@@ -107,8 +111,7 @@ def test_students_cannot_read_the_course(course):
 
 
 def test_late_penalties_follow_the_due_date(course):
-    with (course.root / "nbgrader_config.py").open("a") as config:
-        config.write('c.LateSubmissionPlugin.penalty_method = "zero"\n')
+    course.configure('c.LateSubmissionPlugin.penalty_method = "zero"')
     course.submit("muestra", CODE_ONLY)
     course.submit("muestra", b"2030-01-02 10:00:00 UTC", "timestamp.txt")
     course.ok("grade", UNIT)
@@ -129,3 +132,25 @@ def test_nbgraders_own_example_with_two_notebooks(course):
     assert rows["both"].auto_score == rows["one"].auto_score == rows["both"].auto_max > 0
     assert any("problem2" in note for note in rows["one"].notes)
     assert len(list((course.root / "feedback" / "both" / "ps1").glob("*.html"))) == 2
+
+
+def test_a_comment_on_code_that_has_since_changed_says_so(course):
+    course.submit("muestra", HALF_RIGHT)
+    course.ok("grade", UNIT)
+    for comment, is_old in [("Divide con /.", True), ("Ahora sí.", False)]:
+        with course.gradebook() as gradebook:
+            gradebook.find_comment("half", UNIT, UNIT, "muestra").manual_comment = comment
+            gradebook.db.commit()
+        course.submit("muestra", RIGHT)
+        course.ok("grade", UNIT)
+        assert ("de tu entrega anterior" in course.page("muestra")) == is_old
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere, names are always text")
+def test_a_folder_named_in_latin_1(course):
+    course.submit(os.fsdecode("Muestra Íñiga".encode("latin-1")), CODE_ONLY)
+    course.submit("Muestra \uffff", CODE_ONLY)
+    course.ok("grade", UNIT)
+    course.ok("export", "--output", "notas.xlsx")
+    sheet = openpyxl.load_workbook(course.root / "notas.xlsx").active
+    assert [row[::2] for row in sheet.values][1:] == [("Muestra Íñiga", 8), ("Muestra \ufffd", 8)]

@@ -32,19 +32,20 @@ def assert_recovers(course):
     assert all("Corrección para" in course.page(student) for student in EXPECTED)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stop", ["interrupt", "kill"])
 def test_after_a_signal(waiting_class, stop):
+    if (is_windows := sys.platform == "win32") and stop == "interrupt":
+        pytest.skip("There, Ctrl-C would reach the tests too")
     run = subprocess.Popen(
         [sys.executable, "-m", "course", "grade", UNIT, "--jobs", "1"],
         cwd=waiting_class.root,
         stderr=subprocess.PIPE,
         text=True,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=None if is_windows else lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     while run.poll() is None and len(list(waiting_class.root.glob("autograded/*/*/*.ipynb"))) < 2:
         time.sleep(0.005)
-    os.killpg(run.pid, stop)
+    run.kill() if stop == "kill" else run.send_signal(signal.SIGINT)
     assert "Traceback" not in run.communicate(timeout=120)[1]
     assert run.returncode != 0
     assert_recovers(waiting_class)

@@ -10,7 +10,11 @@ from tests.teacher.kit import RIGHT, UNIT, cell_of, exercise, snapshot
 def test_release_is_what_nbgrader_generates(course):
     (course.master.parent / "datos.csv").write_text("1,2")
     (course.master.parent / "mi_modelo.keras").write_text("the teacher's own run")
-    course.nbgrader("generate_assignment", UNIT)
+    course.nbgrader(
+        "generate_assignment",
+        UNIT,
+        "--GenerateAssignment.exporter_class=nbconvert.NotebookExporter",
+    )
     generated = snapshot(course.root / "release")
     (course.root / "release" / UNIT / "stale.txt").write_text("")
     course.ok("release")

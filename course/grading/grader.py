@@ -1,0 +1,180 @@
+"""Grades one unit: intake, rebuild, run, then the gradebook and the feedback."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+
+from nbgrader.api import Gradebook
+from nbgrader.converters import Autograde
+from nbgrader.preprocessors import Execute
+
+from course.gradebook.marks import read_marks
+from course.gradebook.records import Inputs, Record, read_records
+from course.gradebook.rows import Row, student_names
+from course.gradebook.scoring import (
+    GradedNotebook,
+    GradedWork,
+    enrol,
+    enter_marks,
+    enter_unreadable,
+)
+from course.gradebook.structure import sync_unit
+from course.grading.machine import readable_folders, runner_for
+from course.grading.parity import Parity
+from course.grading.submission import Submission, about, prepare
+from course.intake import read_sender
+from course.model import fingerprint
+from course.model.errors import CourseError, Unreadable
+from course.model.folder import CourseFolder
+from course.model.settings import grading_step, warn_of_ignored_settings
+from course.model.unit import Unit
+from course.pages.publishing import publish, read_graded, refresh, withdraw
+from course.run import Job, Outcome
+
+
+@dataclass(frozen=True)
+class Options:
+    jobs: int | None = None
+    timeout: float | None = None
+    force: bool = False
+    cluster: str | None = None
+    # Folders outside the course that hold students' work, which their code must not read.
+    private: tuple[Path, ...] = ()
+
+
+@dataclass
+class Summary:
+    graded: int = 0
+    unchanged: int = 0
+    rows: list[Row] = field(default_factory=list)
+
+
+class UnitGrader:
+    """Each submission is committed on its own, with its fingerprint, so a run can be cut short."""
+
+    def __init__(
+        self, course: CourseFolder, gradebook: Gradebook, unit: Unit, options: Options
+    ) -> None:
+        warn_of_ignored_settings(course.config)
+        self.course, self.gradebook, self.unit, self.options = course, gradebook, unit, options
+        self.settings = Autograde(config=course.config)
+        self.timeout = float(options.timeout or grading_step(Execute, course.config).timeout or 0)
+        self.folders = _selected(course, unit)
+        self.records = read_records(gradebook, unit.name)
+        self.other_units = cache(
+            lambda: [course.unit(name) for name in course.unit_names() if name != unit.name]
+        )
+        self.parity = Parity(course, unit, self.timeout)
+        readable = list(map(str, readable_folders(course)))
+        rules = [self.timeout, readable, sorted(unit.students_files), self.parity.harmless_stderr]
+        self.version = fingerprint.of_unit(unit), fingerprint.digest(fingerprint.of_grader(), rules)
+        self.inputs = {
+            student: Inputs(fingerprint.of_submission(folder), *self.version)
+            for student, folder in self.folders.items()
+        }
+        self.running: dict[str, Submission] = {}
+        self.unreadable: dict[str, str] = {}
+
+    def grade(
+        self,
+        may_enrol: bool | None = None,
+        on_progress: Callable[[int, int], None] = lambda done, total: None,
+    ) -> Summary:
+        self._enrol(self.settings.create_student if may_enrol is None else may_enrol)
+        due = self._due()
+        on_progress(0, len(due))
+        if due:
+            options = self.options
+            with runner_for(
+                self.course, self.unit, options.jobs, options.cluster, options.private
+            ) as runner:
+                self.parity.start(runner.run, fingerprint.digest(self.version))
+                done = 0
+                for outcome in runner.run(self._jobs(due)):
+                    done += self._collect(outcome)
+                    on_progress(done + len(self.unreadable), len(due))
+        for student, cause in self.unreadable.items():
+            self._enter_unreadable(student, cause)
+        on_progress(len(due), len(due))
+        rows = refresh(self.course, self.gradebook, self.unit)
+        return Summary(len(due), len(self.folders) - len(due), rows)
+
+    def _enrol(self, may_enrol: bool) -> None:
+        if not may_enrol and (unknown := self.folders.keys() - student_names(self.gradebook)):
+            raise CourseError(
+                f"Not in the gradebook: {', '.join(sorted(unknown))}. Add them first."
+            )
+        for student, folder in self.folders.items():
+            sender = read_sender(folder)
+            enrol(self.gradebook, student, sender.name if sender else None)
+        self.assignment = sync_unit(self.gradebook, self.unit)
+        self.gradebook.db.commit()
+
+    def _due(self) -> list[str]:
+        entered = {submission.student_id for submission in self.assignment.submissions}
+
+        def is_current(student: str) -> bool:
+            record = self.records.get(student)
+            if record is None or record.inputs != self.inputs[student]:
+                return False
+            shown = (
+                read_graded(self.course, student, self.unit, m.name) for m in self.unit.masters
+            )
+            return bool(record.unreadable) or (student in entered and all(shown))
+
+        force = self.options.force or self.settings.force
+        return [student for student in self.folders if force or not is_current(student)]
+
+    def _jobs(self, due: list[str]) -> Iterator[Job]:
+        for student in due:
+            try:
+                submission = prepare(
+                    self.course, self.unit, self.folders[student], self.other_units
+                )
+            except Unreadable as cause:
+                self.unreadable[student] = str(cause)
+            except (OSError, MemoryError):
+                raise  # The machine's fault, not the student's.
+            except Exception as error:
+                self.unreadable[student] = f"Their notebook could not be processed: {error!r}"
+            else:
+                self.running[student] = submission
+                yield from submission.jobs(student, self.timeout)
+
+    def _collect(self, outcome: Outcome) -> bool:
+        """Enter a submission once all its notebooks have run. Return whether this was the last."""
+        student, name = outcome.key.split("/")
+        submission = self.running[student]
+        submission.outcomes[name] = outcome
+        if len(submission.outcomes) < len(self.unit.masters):
+            return False
+        del self.running[student]
+        notes, notebooks = submission.notes, []
+        for master in self.unit.masters:
+            ran = submission.outcomes[master.name]
+            notes += about(self.unit, master, ran.notes + self.parity.notes(master, ran))
+            notebooks.append(GradedNotebook(master, ran.notebook, ran.points))
+        work = GradedWork(student, self.inputs[student], notebooks, notes, submission.timestamp)
+        enter_marks(self.gradebook, self.assignment, work, self.records.get(student))
+        marks = read_marks(self.gradebook, self.unit.name, student).get(student, {})
+        publish(self.course, self.unit, work, marks)
+        self.gradebook.db.commit()
+        return True
+
+    def _enter_unreadable(self, student: str, cause: str) -> None:
+        withdraw(self.course, student, self.unit)
+        record = Record(self.inputs[student], unreadable=cause)
+        enter_unreadable(
+            self.gradebook, self.assignment, student, record, self.records.get(student)
+        )
+        self.gradebook.db.commit()
+
+
+def _selected(course: CourseFolder, unit: Unit) -> dict[str, Path]:
+    """The submissions that nbgrader's `student_id` and `student_id_exclude` leave to grade."""
+    folders, wanted = course.submissions(unit.name), course.layout.student_id
+    chosen = [wanted] if wanted in folders else [s for s in folders if fnmatchcase(s, wanted)]
+    excluded = course.layout.student_id_exclude.split(",")
+    return {student: folders[student] for student in chosen if student not in excluded}

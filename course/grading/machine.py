@@ -1,0 +1,62 @@
+"""Where a unit's notebooks run, and what they may read there."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+from course.model.errors import CourseError
+from course.model.folder import CourseFolder
+from course.model.settings import Confinement
+from course.model.unit import Unit
+from course.run import Runner, libraries_to_preload
+from course.run.cluster import ClusterRunner
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def runner_for(
+    course: CourseFolder, unit: Unit, jobs: int | None, cluster: str | None, private: Sequence[Path]
+) -> Iterator[Runner | ClusterRunner]:
+    if not cluster and (cause := what_is_missing(unit)):
+        raise CourseError(cause)
+    hidden = [folder for folder in [course.root, *_private(course), *private] if folder.exists()]
+    terms = hidden, _preload(unit), readable_folders(course)
+    with ClusterRunner(cluster, *terms) if cluster else Runner(jobs, *terms) as runner:
+        if runner.warning:
+            log.warning("%s", runner.warning)
+        yield runner
+
+
+def what_is_missing(unit: Unit) -> str | None:
+    """Why this computer cannot grade the unit, if it cannot."""
+    needed = {name.partition(".")[0] for name in _preload(unit)} & {"keras", "tensorflow"}
+    if all(map(find_spec, needed)):
+        return None
+    return (
+        f"{unit.name} needs TensorFlow and Keras, which are not installed: there is no TensorFlow "
+        "for Intel Macs, Windows on ARM or Python 3.15. Grade it on another computer or Python."
+    )
+
+
+def readable_folders(course: CourseFolder) -> list[Path]:
+    names = Confinement(config=course.config).readable_folders
+    folders = [(course.root / Path(name).expanduser()).resolve() for name in names]
+    for folder in folders:
+        where = f"{folder}, in c.Confinement.readable_folders,"
+        if not folder.exists():
+            raise CourseError(f"{where} does not exist. Correct it in nbgrader_config.py.")
+        secret = (folder.is_relative_to(path.resolve()) for path in _private(course))
+        if folder == course.root.resolve() or any(secret):
+            raise CourseError(f"{where} holds solutions or marks. Give the data its own folder.")
+    return folders
+
+
+def _private(course: CourseFolder) -> list[Path]:
+    return [course.source, course.submitted, course.autograded, course.feedback, course.state]
+
+
+def _preload(unit: Unit) -> list[str]:
+    return libraries_to_preload(master.source for master in unit.masters)

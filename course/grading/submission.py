@@ -1,0 +1,90 @@
+"""One student's folder, made into the notebooks and files that are run."""
+
+import copy
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from course.intake import find_work
+from course.intake.records import TIMESTAMP
+from course.model import cells
+from course.model.folder import CourseFolder
+from course.model.master import Master
+from course.model.notes import Note
+from course.model.unit import Unit
+from course.pages.markdown import pictures_named_in
+from course.rebuild import rebuild
+from course.run import Job, Outcome, answer_names
+
+
+@dataclass
+class Submission:
+    unit: Unit
+    notebooks: dict[str, NotebookNode]  # By Master.name.
+    own_files: dict[str, bytes]
+    notes: list[Note] = field(default_factory=list)
+    timestamp: datetime | None = None
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+
+    def jobs(self, student: str, timeout: float) -> Iterator[Job]:
+        unit = self.unit
+        files = {name: data for name, data in unit.files.items() if name not in unit.students_files}
+        for master in unit.masters:
+            # For `%run other.ipynb`.
+            others = {
+                f"{m.name}.ipynb": self._as_a_file(m) for m in unit.masters if m is not master
+            }
+            notebook, answers = self.notebooks[master.name], answer_names(master.source)
+            key = f"{student}/{master.name}"
+            yield Job(key, notebook, files, timeout, answers, self.own_files | others)
+
+    def _as_a_file(self, master: Master) -> bytes:
+        """The notebook as the student had it, without the hidden tests."""
+        released = {cells.grade_id(c): c for c in master.released.cells if cells.is_locked(c)}
+        notebook = copy.copy(self.notebooks[master.name])
+        notebook.cells = [
+            cell if cells.is_answer(cell) else released.get(cells.grade_id(cell), cell)
+            for cell in notebook.cells
+        ]
+        return nbformat.v4.writes(notebook).encode(errors="replace")
+
+
+def prepare(
+    course: CourseFolder, unit: Unit, folder: Path, other_units: Callable[[], Iterable[Unit]]
+) -> Submission:
+    work = find_work(folder, unit, other_units)
+    submission = Submission(unit, {}, work.files, list(work.notes))
+    for master in unit.masters:
+        rebuilt = rebuild(master, work.notebooks.get(master.name, master.released))
+        submission.notebooks[master.name] = rebuilt.notebook
+        submission.notes += about(unit, master, rebuilt.notes)
+        for cell in rebuilt.notebook.cells:
+            is_prose = cells.origin(cell) == "student" and cell.cell_type == "markdown"
+            if is_prose and (pictures := pictures_named_in(cell.source, work.files)):
+                cell.attachments = nbformat.from_dict(pictures | cell.get("attachments", {}))
+    try:
+        submission.timestamp = course.layout.get_existing_timestamp(str(folder))
+    except (ValueError, OverflowError, AttributeError):  # The last, from nbgrader's own handler.
+        submission.notes.append(Note(f"{TIMESTAMP} holds no date, so lateness is unknown.", True))
+    return submission
+
+
+def model_answers(unit: Unit) -> Submission:
+    """What a student would hand in who wrote just what the teacher did."""
+    notebooks = {master.name: copy.deepcopy(master.source) for master in unit.masters}
+    for notebook in notebooks.values():
+        for cell in filter(cells.is_answer, notebook.cells):
+            cells.set_origin(cell, "student")
+    own = {name: data for name, data in unit.files.items() if name in unit.students_files}
+    return Submission(unit, notebooks, own)
+
+
+def about(unit: Unit, master: Master, notes: list[Note]) -> list[Note]:
+    """Say which notebook the notes are about, where the unit has several."""
+    if len(unit.masters) == 1:
+        return notes
+    return [Note(f"{master.name}: {note.text}", note.needs_review) for note in notes]
