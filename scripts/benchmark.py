@@ -26,9 +26,9 @@ from nbgrader.api import Gradebook
 
 from course.demo import mistakes_in, solved, with_mistakes
 from course.gradebook.marks import read_marks
-from course.gradebook.records import create_table
 from course.model import cells
 from course.model.folder import CONFIG_FILE, CourseFolder
+from course.model.records import create_table
 from course.model.unit import Unit
 from course.run import libraries_to_preload
 

@@ -13,7 +13,7 @@ from course.demo import PARTLY_WRONG, demo_course, submit_samples
 from course.export.tables import as_csv, as_json
 from course.gradebook import open_gradebook, working_on
 from course.gradebook.backups import database_of, restore_gradebook
-from course.gradebook.rows import Row, student_names
+from course.gradebook.rows import Row
 from course.grading import Options, Summary, UnitGrader
 from course.grading.machine import what_is_missing
 from course.intake import import_submissions
@@ -24,6 +24,7 @@ from course.model.paths import unlimited
 from course.model.unit import Unit
 from course.model.writing import write_file
 from course.pages.publishing import page_path, refresh, report_path
+from course.people.roster import student_names
 from course.release import release_units
 from course.scaffold import create_course
 from course.scaffold.update import update_files

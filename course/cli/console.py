@@ -54,11 +54,11 @@ def show_attention(rows: list[Row]) -> None:
     """Written answers are everyone's case, so they take one row and bury no other."""
     table = _table("Needs your attention", "Status", "Why")
     for row in sorted(rows, key=lambda row: row.status != "unreadable"):
-        reasons = row.reasons
+        reasons = map(str, row.reasons)
         if row.needs_checking or row.status in ("unreadable", "missing"):
             table.add_row(_printable(row.student), row.status, "\n".join(map(_printable, reasons)))
     if waiting := sum(AWAITS_MARKING in row.notes for row in rows):
-        table.add_row(f"{waiting} of {len(rows)} students", "needs_review", AWAITS_MARKING)
+        table.add_row(f"{waiting} of {len(rows)} students", "needs_review", str(AWAITS_MARKING))
     if table.row_count:
         _out.print(table)
     else:

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from course.export.worksheet import Line
-from course.intake import Sender
-from course.intake.identity import agree, as_downloaded, is_anonymous, words
+from course.people.names import agree, as_downloaded, is_anonymous, words
+from course.people.sender import Sender
 
 
 @dataclass(frozen=True)

@@ -13,16 +13,17 @@ from nbgrader import api
 
 from course.export.matching import Candidate, Match, match_lines
 from course.export.worksheet import Line, Worksheet, read_worksheet
-from course.gradebook.people import settle_identities
-from course.gradebook.rows import Row, student_names
-from course.gradebook.scoring import enrol
-from course.intake import read_sender
-from course.intake.identity import safe_name
+from course.gradebook.entering import enrol
+from course.gradebook.rows import Row
 from course.model.errors import CourseError
 from course.model.folder import CourseFolder
 from course.model.unit import Unit
 from course.model.writing import write_files
 from course.pages.publishing import page_path, refresh
+from course.people.emails import settle_identities
+from course.people.names import safe_name
+from course.people.roster import student_names
+from course.people.sender import read_sender
 
 log = logging.getLogger(__name__)
 _OUR_COMMENT = re.compile(

@@ -18,12 +18,12 @@ def as_json(rows: list[Row]) -> bytes:
 
 
 def as_csv(rows: list[Row]) -> bytes:
-    records = [(_fields(row) | {"notes": " ".join(row.notes)}).values() for row in rows]
+    records = [(_fields(row) | {"notes": " ".join(map(str, row.notes))}).values() for row in rows]
     return write_csv(_COLUMNS, records)
 
 
 def _fields(row: Row) -> dict[str, object]:
-    return {column: getattr(row, column) for column in _COLUMNS}
+    return {column: getattr(row, column) for column in _COLUMNS} | {"notes": [*map(str, row.notes)]}
 
 
 def write_csv(header: Sequence[str], records: Iterable[Iterable[object]]) -> bytes:

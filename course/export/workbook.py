@@ -54,5 +54,5 @@ def _put_mark(cell: Cell, row: Row) -> None:
     cell.value, cell.number_format = row.score, "0.00"
     if row.status in _FILLS:
         cell.fill = PatternFill("solid", fgColor=_FILLS[row.status])
-        notes = _NOT_XML.sub("\ufffd", "\n".join(row.notes))
+        notes = _NOT_XML.sub("\ufffd", "\n".join(note.worded("es") for note in row.notes))
         cell.comment = Comment(notes, "course", height=140, width=360)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
-from course.intake.identity import plain
 from course.model.errors import CourseError
+from course.people.names import plain
 
 MAX_BYTES = 20_000_000
 

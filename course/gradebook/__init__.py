@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from nbgrader.api import Gradebook
 
 from course.gradebook.backups import back_up, check_gradebook
-from course.gradebook.records import create_table
 from course.intake.store import heal
 from course.model.folder import CourseFolder
+from course.model.records import create_table
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import Select, select
 
-from course.gradebook.records import read_records
+from course.model.records import read_records
 
 
 @dataclass(frozen=True)

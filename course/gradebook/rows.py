@@ -5,22 +5,18 @@ from pathlib import Path
 from typing import Literal
 
 from nbgrader import api
-from sqlalchemy import select
 
 from course.gradebook.marks import NotebookMarks, read_marks
-from course.gradebook.records import Record, read_records
 from course.model import cells, fingerprint
 from course.model.folder import CourseFolder
+from course.model.notes import Note
+from course.model.records import Record, read_records
 from course.model.unit import Unit
+from course.people.roster import student_names
 
 Status = Literal["graded", "needs_review", "unreadable", "missing"]
 
-AWAITS_MARKING = "Written answers await your marks in formgrader."
-NOTHING_SENT = "Nothing was handed in."
-NOT_GRADED = "This submission has not been graded as it now is. Run `course grade`."
-UNIT_CHANGED = "The unit has changed since this was graded. Run `course grade`."
-WORK_GONE = "The work that earned this mark is no longer in submitted/."
-MARK_IN_DOUBT = "The work or its points changed after you marked it. Check in formgrader: {}."
+AWAITS_MARKING = Note("awaits_marking")
 
 
 @dataclass(frozen=True)
@@ -33,21 +29,16 @@ class Row:
     auto_max: float
     score: float | None
     max_score: float
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     # Under review for more than its written answers.
     needs_checking: bool = False
 
     @property
-    def reasons(self) -> list[str]:
+    def reasons(self) -> list[Note]:
         """What sets this student apart from the rest, who also await their written marks."""
         if self.status == "missing":
-            return [NOTHING_SENT]
+            return [Note("nothing_sent")]
         return [note for note in self.notes if note != AWAITS_MARKING]
-
-
-def student_names(gradebook: api.Gradebook) -> dict[str, str]:
-    query = select(api.Student.id, api.Student.first_name, api.Student.last_name)
-    return {id: " ".join(filter(None, parts)) or id for id, *parts in gradebook.db.execute(query)}
 
 
 def read_rows(course: CourseFolder, gradebook: api.Gradebook, unit: Unit) -> list[Row]:
@@ -84,7 +75,7 @@ def _fill(
     tests: set[tuple[str, str | None]],
     version: str,
 ) -> Row:
-    ungraded = replace(row, status="needs_review", notes=[NOT_GRADED], needs_checking=True)
+    ungraded = replace(row, status="needs_review", notes=[Note("not_graded")], needs_checking=True)
     if record and folder and record.inputs.submission != fingerprint.of_submission(folder):
         return ungraded
     if record and record.unreadable:
@@ -96,13 +87,13 @@ def _fill(
     if record is None and None in automatic:
         return ungraded
 
-    notes = [note.text for note in record.notes] if record else []
-    notes += [WORK_GONE] * (record is not None and folder is None)
+    notes = list(record.notes) if record else []
+    notes += [Note("work_gone")] * (record is not None and folder is None)
     pending = {key: mark for key, mark in grades.items() if mark.pending}
     if any(key not in tests and mark.manual is None for key, mark in pending.items()):
         notes.append(AWAITS_MARKING)
     if in_doubt := [id for (_, id), mark in pending.items() if mark.manual is not None]:
-        notes.append(MARK_IN_DOUBT.format(", ".join(in_doubt)))
+        notes.append(Note("mark_in_doubt", cells=in_doubt))
     doubted = bool(pending and record and any(note.needs_review for note in record.notes))
     outdated = record is not None and record.inputs.unit != version
     return replace(
@@ -110,7 +101,7 @@ def _fill(
         status="needs_review" if pending or outdated else "graded",
         auto_score=_total([points or 0.0 for points in automatic]),
         score=_total([notebook.score for notebook in marks.values()]),
-        notes=notes + [UNIT_CHANGED] * outdated,
+        notes=notes + [Note("unit_changed")] * outdated,
         needs_checking=outdated
         or bool(in_doubt or tests & pending.keys())
         or (doubted and not tests),

@@ -10,27 +10,28 @@ from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde
 from nbgrader.preprocessors import Execute
 
-from course.gradebook.marks import read_marks
-from course.gradebook.records import Inputs, Record, read_records
-from course.gradebook.rows import Row, student_names
-from course.gradebook.scoring import (
+from course.gradebook.entering import (
     GradedNotebook,
     GradedWork,
-    enrol,
     enter_marks,
     enter_unreadable,
 )
+from course.gradebook.marks import read_marks
+from course.gradebook.rows import Row
 from course.gradebook.structure import sync_unit
 from course.grading.machine import readable_folders, runner_for
 from course.grading.parity import Parity
 from course.grading.submission import Submission, about, prepare
-from course.intake import read_sender
 from course.model import fingerprint
 from course.model.errors import CourseError, Unreadable
 from course.model.folder import CourseFolder
+from course.model.notes import Note
+from course.model.records import Inputs, Record, read_records
 from course.model.settings import grading_step, warn_of_ignored_settings
 from course.model.unit import Unit
 from course.pages.publishing import publish, read_graded, refresh, withdraw
+from course.people.roster import enrol, student_names
+from course.people.sender import read_sender
 from course.run import Job, Outcome
 
 
@@ -75,7 +76,7 @@ class UnitGrader:
             for student, folder in self.folders.items()
         }
         self.running: dict[str, Submission] = {}
-        self.unreadable: dict[str, str] = {}
+        self.unreadable: dict[str, Note] = {}
 
     def grade(
         self,
@@ -134,11 +135,11 @@ class UnitGrader:
                     self.course, self.unit, self.folders[student], self.other_units
                 )
             except Unreadable as cause:
-                self.unreadable[student] = str(cause)
+                self.unreadable[student] = cause.note
             except (OSError, MemoryError):
                 raise  # The machine's fault, not the student's.
             except Exception as error:
-                self.unreadable[student] = f"Their notebook could not be processed: {error!r}"
+                self.unreadable[student] = Note("not_processed", error=repr(error))
             else:
                 self.running[student] = submission
                 yield from submission.jobs(student, self.timeout)
@@ -163,7 +164,7 @@ class UnitGrader:
         self.gradebook.db.commit()
         return True
 
-    def _enter_unreadable(self, student: str, cause: str) -> None:
+    def _enter_unreadable(self, student: str, cause: Note) -> None:
         withdraw(self.course, student, self.unit)
         record = Record(self.inputs[student], unreadable=cause)
         enter_unreadable(

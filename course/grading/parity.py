@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.preprocessors import IgnorePattern
@@ -49,8 +50,7 @@ class Parity:
                 notes.append(note)
         lost = _failed(outcome)
         if lost and (unfair := [n for n in lost if n in self._model_failures.get(master.name, [])]):
-            text = f"Your own model answer fails here too, in {', '.join(unfair)}."
-            notes.append(Note(text, needs_review=True))
+            notes.append(Note("model_fails", cells=unfair, review=True))
         return notes
 
     @cached_property
@@ -79,9 +79,10 @@ def _difference(test: NotebookNode, ours: float) -> Note | None:
     if theirs is None or abs(theirs - ours) < 1e-6:
         return None
     wrote = [output.text.strip() for output in test.outputs if output.get("name") == "stderr"]
-    why = f", as it wrote on stderr: {wrote[-1][-120:]!r}" if wrote else ""
-    text = f"{cells.grade_id(test)} earned {ours:g}, where plain nbgrader gives {theirs:g}{why}."
-    return Note(text, needs_review=bool(wrote))
+    marks: dict[str, Any] = {"cell": cells.grade_id(test), "ours": ours, "theirs": theirs}
+    if wrote:
+        return Note("wrote_on_stderr", text=wrote[-1][-120:], review=True, **marks)
+    return Note("unlike_nbgrader", **marks)
 
 
 def _failed(outcome: Outcome) -> list[str]:

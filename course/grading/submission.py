@@ -9,15 +9,14 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from course.intake import find_work
-from course.intake.records import TIMESTAMP
 from course.model import cells
 from course.model.folder import CourseFolder
 from course.model.master import Master
 from course.model.notes import Note
 from course.model.unit import Unit
 from course.pages.markdown import pictures_named_in
-from course.rebuild import rebuild
+from course.people.sender import TIMESTAMP
+from course.rebuild import find_work, rebuild
 from course.run import Job, Outcome, answer_names
 
 
@@ -69,7 +68,7 @@ def prepare(
     try:
         submission.timestamp = course.layout.get_existing_timestamp(str(folder))
     except (ValueError, OverflowError, AttributeError):  # The last, from nbgrader's own handler.
-        submission.notes.append(Note(f"{TIMESTAMP} holds no date, so lateness is unknown.", True))
+        submission.notes.append(Note("no_date", file=TIMESTAMP, review=True))
     return submission
 
 
@@ -87,4 +86,6 @@ def about(unit: Unit, master: Master, notes: list[Note]) -> list[Note]:
     """Say which notebook the notes are about, where the unit has several."""
     if len(unit.masters) == 1:
         return notes
-    return [Note(f"{master.name}: {note.text}", note.needs_review) for note in notes]
+    return [
+        Note("about_notebook", notebook=master.name, note=n, review=n.needs_review) for n in notes
+    ]

@@ -12,9 +12,9 @@ from nbformat import NotebookNode
 
 from course.intake import limits
 from course.intake.files import ZIP_ERRORS, File
-from course.intake.identity import fold, safe_name
-from course.model.notes import Note, listed
+from course.model.notes import Note
 from course.model.unit import Unit, is_ignored
+from course.people.names import fold, safe_name
 
 _IMPORTABLE = (".py", ".pyw", ".pyc", ".so", ".pyd")
 
@@ -43,13 +43,12 @@ def own_files(
 
     notes = []
     if stale := sorted(_differing(files, unit)):
-        notes.append(Note(f"Used the course's {listed(stale)}, not their different copy."))
+        notes.append(Note("used_courses_files", files=stale))
     code = "\n".join(c.source for nb in notebooks for c in nb.cells if c.cell_type == "code")
     if imported := shadowing.intersection(re.findall(r"^[ \t]*(?:from|import) +(\w+)", code, re.M)):
-        text = f"Left out their own module {listed(sorted(imported))}, whose name is taken."
-        notes.append(Note(text, needs_review=True))
+        notes.append(Note("module_left_out", modules=imported, review=True))
     if left_out:
-        notes.append(Note(f"Their code ran without {listed(left_out)}: too large, or a clash."))
+        notes.append(Note("files_left_out", files=left_out))
     return space.files, notes
 
 

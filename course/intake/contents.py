@@ -11,8 +11,9 @@ from nbformat import NotebookNode
 from course.intake import limits
 from course.intake.files import ZIP_ERRORS, File, Refused, check_size, in_folder, in_zip
 from course.intake.notebooks import describe, is_named_as_notebook, read_notebook
-from course.intake.records import NOT_SUBMITTED
 from course.model.errors import Unreadable
+from course.model.notes import Note
+from course.people.sender import NOT_SUBMITTED
 
 # A zipped project folder brings these along, and libraries ship notebooks of their own.
 _TOOLING = frozenset({".git", ".venv", "venv", "site-packages", "node_modules", "__pycache__"})
@@ -22,9 +23,9 @@ _TOOLING = frozenset({".git", ".venv", "venv", "site-packages", "node_modules", 
 class Contents:
     notebooks: list[tuple[File, NotebookNode]] = field(default_factory=list)
     checkpoints: list[File] = field(default_factory=list)  # Read only as a last resort.
-    others: list[tuple[File, str | None]] = field(default_factory=list)  # With what each is.
+    others: list[tuple[File, Note | None]] = field(default_factory=list)  # With what each is.
     archives: list[File] = field(default_factory=list)  # Their contents are listed too.
-    faults: list[str] = field(default_factory=list)
+    faults: list[Note] = field(default_factory=list)
     size: int = 0
 
 
@@ -36,7 +37,8 @@ def open_submission(folder: Path) -> Iterator[Contents]:
             files = in_folder(folder, _TOOLING) if folder.exists() else []
             _sort([f for f in files if f.path not in NOT_SUBMITTED], contents, stack, 0)
         except (Refused, OSError) as error:
-            raise Unreadable(f"The submission was not read: {error}.") from error
+            cause = error.note if isinstance(error, Refused) else str(error)
+            raise Unreadable("not_read", cause=cause) from error
         yield contents
 
 
@@ -45,15 +47,13 @@ def _sort(files: list[File], contents: Contents, stack: ExitStack, depth: int) -
     check_size(contents.size, limits.SUBMISSION_BYTES)
     for file in files:
         if len(contents.notebooks) + len(contents.checkpoints) > limits.SUBMISSION_NOTEBOOKS:
-            raise Refused(
-                f"it holds more than the limit of {limits.SUBMISSION_NOTEBOOKS} notebooks"
-            )
+            raise Refused("too_many_notebooks", limit=limits.SUBMISSION_NOTEBOOKS)
         try:
             if ".ipynb_checkpoints" in file.parts or ".virtual_documents" in file.parts:
                 contents.checkpoints.append(file)
             elif _is_zip(file):
                 if depth == limits.ZIP_DEPTH:
-                    raise Refused(f"it is nested past the limit of {limits.ZIP_DEPTH} ZIPs")
+                    raise Refused("too_deep", limit=limits.ZIP_DEPTH)
                 archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(file.open())))
                 inside = [f.at(*file.parts, *f.parts) for f in in_zip(archive, _TOOLING)]
                 contents.archives.append(file)
@@ -62,12 +62,12 @@ def _sort(files: list[File], contents: Contents, stack: ExitStack, depth: int) -
                 contents.notebooks.append((file, notebook))
             else:
                 contents.others.append((file, describe(file)))
-        except Unreadable as error:
-            contents.faults.append(str(error))
         except Refused as error:
-            contents.faults.append(f"{file.path} was not opened: {error}")
+            contents.faults.append(Note("not_opened", file=file.path, cause=error.note))
+        except Unreadable as error:
+            contents.faults.append(error.note)
         except ZIP_ERRORS:
-            contents.faults.append(f"{file.path} is cut short or damaged")
+            contents.faults.append(Note("damaged", file=file.path))
 
 
 def _is_zip(file: File) -> bool:

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from course.intake import limits
 from course.intake.files import ZIP_ERRORS, File, Refused, check_size, in_folder, in_zip
-from course.intake.identity import assign_ids
 from course.intake.layouts import Submissions, split
 from course.intake.notebooks import is_named_as_notebook, read_notebook
 from course.intake.recognise import likeness
@@ -19,6 +18,7 @@ from course.intake.store import known_submissions, store
 from course.model.errors import CourseError
 from course.model.paths import unlimited
 from course.model.unit import Unit
+from course.people.ids import assign_ids
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import IO
 
 from course.intake import limits
+from course.model.errors import Unreadable
 from course.model.paths import name_of, unlimited
 
 # What zipfile raises for a damaged, encrypted or exotic archive.
@@ -30,8 +31,8 @@ ZIP_ERRORS = (
 _LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
-class Refused(Exception):
-    """These files will not be read. The message names the cause."""
+class Refused(Unreadable):
+    """These files will not be read."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def _walk(folder: Path, root: Path, skip: frozenset[str], *above: str) -> Iterat
         if _is_litter(path.name) or path.name in skip:
             continue
         if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
-            raise Refused(f"{'/'.join(parts)} is a link that points outside it")
+            raise Refused("link_outside", file="/".join(parts))
         if path.is_file():
             yield File(parts, path.stat().st_size, partial(_open, path))
         elif path.is_dir() and not path.is_symlink():
@@ -84,11 +85,11 @@ def in_zip(archive: zipfile.ZipFile, skip: frozenset[str] = frozenset()) -> list
         name = _entry_name(info)
         parts = tuple(part for part in name.split("/") if part not in ("", "."))
         if _is_absolute(name) or ".." in parts:
-            raise Refused(f"the entry {name!r} points outside it")
+            raise Refused("entry_outside", file=name)
         if not parts or name.endswith("/") or any(_is_litter(p) or p in skip for p in parts):
             continue
         if info.flag_bits & 0x1:
-            raise Refused("it is protected by a password")
+            raise Refused("password")
         file = File(parts, info.file_size, partial(archive.open, info))
         if not stat.S_ISLNK(info.external_attr >> 16):
             files.append(file)
@@ -96,18 +97,18 @@ def in_zip(archive: zipfile.ZipFile, skip: frozenset[str] = frozenset()) -> list
         target = file.read(4096).decode(errors="replace")
         reached = posixpath.normpath(posixpath.join(*parts[:-1], target))
         if _is_absolute(target) or reached.split("/")[0] == "..":
-            raise Refused(f"the entry {name!r} is a link that points outside it")
+            raise Refused("link_outside", file=name)
     return sorted(files, key=lambda file: file.parts)
 
 
 def check_size(size: int, limit: int) -> None:
     if size > limit:
-        raise Refused(f"it holds more than the limit of {limit // limits.MB:,} MB")
+        raise Refused("too_many_bytes", limit=limit // limits.MB)
 
 
 def _check_count(count: int) -> None:
     if count > limits.ARCHIVE_FILES:
-        raise Refused(f"it holds more than the limit of {limits.ARCHIVE_FILES:,} files")
+        raise Refused("too_many_files", limit=limits.ARCHIVE_FILES)
 
 
 def _entry_name(info: zipfile.ZipInfo) -> str:

@@ -8,9 +8,9 @@ from os.path import commonprefix
 
 from course.intake.files import File
 from course.intake.notebooks import is_named_as_notebook
-from course.intake.records import RECORD, TIMESTAMP, Sender
 from course.model.notes import listed
 from course.model.unit import Unit
+from course.people.sender import RECORD, TIMESTAMP, Sender
 
 _MOODLE = re.compile(
     # The default team alone has no id.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 
 from course.model.master import Master
-from course.rebuild.pieces import read_pieces
-from course.rebuild.slots import Slot, read_slots
+from course.model.master_cells import MasterCell, master_cells
+from course.model.submitted_cells import submitted_cells
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ class Likeness:
 
 
 def likeness(master: Master, notebook: NotebookNode) -> Likeness:
-    slots = _exercises(read_slots(master))
-    pieces = read_pieces(notebook)
+    slots = _exercises(master_cells(master))
+    pieces = submitted_cells(notebook)
     lines = {line.strip() for piece in pieces for line in piece.lines}
     ids = {value for piece in pieces for value in (piece.grade_id, *piece.cell_ids)}
     labels = {label for piece in pieces for label in piece.labels}
@@ -54,7 +54,7 @@ def likeness(master: Master, notebook: NotebookNode) -> Likeness:
     )
 
 
-def _exercises(slots: list[Slot]) -> list[Slot]:
+def _exercises(slots: list[MasterCell]) -> list[MasterCell]:
     """Without the opening and closing cells, which a course's notebooks have in common."""
     graded = [slot.index for slot in slots if slot.is_answer or slot.is_test]
     if not graded:

@@ -10,10 +10,11 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from course.intake.files import ZIP_ERRORS, File, Refused, in_folder
-from course.intake.identity import Known, fold, safe_name
-from course.intake.records import RECORD, TIMESTAMP, Sender, encode, read_sender
 from course.model.errors import CourseError
 from course.model.paths import name_of
+from course.people.ids import Known
+from course.people.names import fold, safe_name
+from course.people.sender import RECORD, TIMESTAMP, Sender, encode, read_sender
 
 log = logging.getLogger(__name__)
 # Inside submitted/, so that a move is a rename. nbgrader passes over names that start with a dot.

@@ -47,7 +47,17 @@ def origin(cell: NotebookNode) -> Origin:
 
 
 def set_origin(cell: NotebookNode, value: Origin) -> None:
-    cell.metadata.setdefault("course", NotebookNode())["origin"] = value
+    ours(cell).origin = value
+
+
+def passed_for_them(test: NotebookNode) -> bool:
+    """Whether the student's saved copy shows its visible part passing. It earns nothing."""
+    return test.metadata.get("course", {}).get("passed_for_them", False)
+
+
+def ours(cell: NotebookNode) -> NotebookNode:
+    """The part of a cell's metadata that this tool writes."""
+    return cell.metadata.setdefault("course", NotebookNode())
 
 
 def _nbgrader(cell: NotebookNode) -> NotebookNode:

@@ -3,6 +3,9 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
+
+from course.model.notes import Note
 
 
 class CourseError(Exception):
@@ -10,7 +13,11 @@ class CourseError(Exception):
 
 
 class Unreadable(Exception):
-    """One student's work cannot be graded. The message names the cause."""
+    """One student's work cannot be graded, for the cause in its note."""
+
+    def __init__(self, code: str, /, **details: Any) -> None:
+        self.note = Note(code, **details)
+        super().__init__(self.note)
 
 
 @contextmanager
@@ -24,7 +31,7 @@ def logging_to(show: Callable[[str], None]) -> Iterator[None]:
                 shown.add(message)
                 show(message)
 
-    logger, handler = logging.getLogger("course"), Handler()
+    logger, handler = logging.getLogger("course"), Handler(logging.WARNING)
     logger.addHandler(handler)
     try:
         yield

@@ -1,15 +1,67 @@
-"""What a stage of grading tells the teacher about a submission."""
+"""What grading tells the teacher, as a code and its details. notes.toml words each one."""
 
+import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+Language = Literal["en", "es"]
+_LISTED = 5
 
 
-@dataclass(frozen=True)
+@dataclass(init=False)
 class Note:
-    text: str
-    # A guess or a suspicion: the mark is not final until the teacher has looked.
-    needs_review: bool = False
+    """A detail is a text, a number, another note, or a list of those."""
+
+    code: str
+    details: dict[str, Any]
+    needs_review: bool  # A guess or a doubt: the mark is not final until the teacher has looked.
+
+    def __init__(self, code: str, /, *, review: bool = False, **details: Any) -> None:
+        self.code, self.needs_review = code, review
+        self.details = {
+            k: sorted(v) if isinstance(v, set | frozenset) else v for k, v in details.items()
+        }
+
+    def __str__(self) -> str:
+        return self.worded("en")
+
+    def worded(self, language: Language) -> str:
+        details = {name: _worded(detail, language) for name, detail in self.details.items()}
+        return wordings()[self.code][language == "es"].format(**details)
 
 
-def listed(names: list[str]) -> str:
-    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-    return ", ".join(names[:5]) + more
+Phrase = str | Note
+
+
+def listed(names: Sequence[Phrase], language: Language = "en") -> str:
+    parts = [str(_worded(name, language)) for name in names[:_LISTED]]
+    some = ("; " if any(", " in part for part in parts) else ", ").join(parts)
+    more = Note("more", some=some, count=len(names) - _LISTED)
+    return more.worded(language) if len(names) > _LISTED else some
+
+
+def stored_note(stored: Any) -> Any:
+    """Read back what `dataclasses.asdict` made of a note, or of a detail."""
+    if isinstance(stored, list):
+        return list(map(stored_note, stored))
+    if not isinstance(stored, dict):
+        return stored
+    if "text" in stored:  # Format 1 kept the English sentence.
+        return Note("as_written", text=stored["text"], review=stored["needs_review"])
+    details = {name: stored_note(detail) for name, detail in stored["details"].items()}
+    return Note(stored["code"], review=stored["needs_review"], **details)
+
+
+@cache
+def wordings() -> dict[str, list[str]]:
+    """English and Spanish, by code."""
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+
+
+def _worded(detail: Any, language: Language) -> Any:
+    if isinstance(detail, list):
+        return listed(detail, language)
+    return detail.worded(language) if isinstance(detail, Note) else detail

@@ -16,7 +16,7 @@ from course.pages.markdown import pictures_named_in, render_answer, render_state
 
 _BASE64 = re.compile(r"[\w+/=\s]*", re.ASCII)
 _MARKERS = re.compile(r"^.*(BEGIN|END) SOLUTION.*$", re.MULTILINE)
-_SUPERSEDED = "The work below is new. The mark and comment beside it are from before it changed."
+_SUPERSEDED = "La respuesta de abajo es nueva. Su nota y su comentario son de antes del cambio."
 # Formgrader hides that button until a mark is typed, and a typed mark would outlive any regrade.
 _SHOW_RESOLVE = (
     "<style>.pull-right:has(.needs_manual_grade[placeholder]) .mark-graded"
@@ -37,7 +37,7 @@ def for_formgrader(
     shown.metadata.pop("widgets", None)
     body, shown.cells = shown.cells, [_notes_guide(notes)] if notes else []
     if superseded:
-        markup = f"<b>Handed in again since you marked it:</b> {html.escape(', '.join(superseded))}"
+        markup = f"<b>Ha cambiado desde que lo corregiste:</b> {html.escape(', '.join(superseded))}"
         shown.cells.insert(0, _guide(markup, "warning", "course-resubmitted"))
     for cell in body:
         if cells.grade_id(cell) in superseded:
@@ -86,11 +86,11 @@ def _guide(markup: str, style: str, id: str) -> NotebookNode:
 
 
 def _notes_guide(notes: list[Note]) -> NotebookNode:
-    items = "".join(f"<li>{html.escape(note.text)}</li>" for note in notes)
-    markup = f"<b>Notes from grading</b><ul>{items}</ul>"
+    items = "".join(f"<li>{html.escape(note.worded('es'))}</li>" for note in notes)
+    markup = f"<b>Avisos de la corrección</b><ul>{items}</ul>"
     if not any(note.needs_review for note in notes):
         return _guide(markup, "info", "course-notes")
-    markup += "<p>When you have checked this, press <b>Resolve</b> on the first test.</p>"
+    markup += "<p>Cuando lo hayas revisado, pulsa <b>Resolve</b> en la primera comprobación.</p>"
     markup += _SHOW_RESOLVE
     return _guide(markup, "warning", "course-notes")
 
@@ -100,5 +100,5 @@ def _answer_guide(unit: Unit, model: NotebookNode, position: int) -> NotebookNod
     if model.cell_type == "code":
         text = f"```python\n{text}\n```"
     pictures = pictures_named_in(text, unit.files) | model.get("attachments", {})
-    markup = "<b>Model answer (students never see it)</b>" + render_answer(text, pictures)
+    markup = "<b>Respuesta modelo (el alumnado no la ve)</b>" + render_answer(text, pictures)
     return _guide(markup, "success", f"course-guide-{position}")

@@ -7,18 +7,18 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 
+from course.gradebook.entering import GradedWork
 from course.gradebook.lateness import apply_late_penalties
 from course.gradebook.marks import NotebookMarks, read_marks
-from course.gradebook.records import read_records
 from course.gradebook.rows import Row, read_rows
-from course.gradebook.scoring import GradedWork
-from course.intake.records import exchange_files
 from course.model.folder import CourseFolder
+from course.model.records import read_records
 from course.model.unit import Unit
 from course.model.writing import write_file, write_files
 from course.pages.feedback import feedback_page, shows_these_marks
 from course.pages.formgrader import for_formgrader
 from course.pages.report import class_report
+from course.people.sender import exchange_files
 
 log = logging.getLogger(__name__)
 

@@ -4,11 +4,10 @@ import statistics
 from collections import Counter
 from dataclasses import dataclass
 
-from course.gradebook import rows as gradebook_rows
 from course.gradebook.marks import CellMark, NotebookMarks
-from course.gradebook.records import Record
-from course.gradebook.rows import Row
+from course.gradebook.rows import AWAITS_MARKING, Row
 from course.model import cells
+from course.model.records import Record
 from course.model.unit import Unit
 from course.pages.exercises import read_exercises
 from course.pages.rendering import render
@@ -16,11 +15,6 @@ from helpers.diagnosticos import catalogo
 
 _BARS = 10
 _MISCONCEPTIONS_SHOWN = 8
-_IN_SPANISH = {
-    gradebook_rows.NOTHING_SENT: "No ha entregado.",
-    gradebook_rows.NOT_GRADED: "Su entrega actual está sin corregir: ejecuta course grade.",
-    gradebook_rows.UNIT_CHANGED: "La unidad ha cambiado desde la corrección: ejecuta course grade.",
-}
 
 
 @dataclass(frozen=True)
@@ -55,10 +49,9 @@ def class_report(
         median=statistics.median(scores.values()) if scores else None,
         maximum=maximum,
         histogram=[(maximum * bar / _BARS, bars[bar]) for bar in range(_BARS)],
-        awaiting=sum(gradebook_rows.AWAITS_MARKING in row.notes for row in rows),
+        awaiting=sum(AWAITS_MARKING in row.notes for row in rows),
         rates=rates,
         misconceptions=[(catalogo()[n], k) for n, k in seen.most_common(_MISCONCEPTIONS_SHOWN)],
-        in_spanish=_IN_SPANISH,
     )
 
 

@@ -7,9 +7,9 @@ from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
 from course.export.tables import write_csv
-from course.gradebook.records import create_table
 from course.gradebook.rows import read_rows
 from course.model.folder import CourseFolder
+from course.model.records import create_table
 from course.model.writing import write_file
 
 _COLUMNS = [

@@ -14,11 +14,11 @@ from traitlets import default
 from course.gradebook import open_gradebook
 from course.gradebook.lateness import apply_late_penalties
 from course.gradebook.marks import NotebookMarks, read_marks
-from course.gradebook.rows import student_names
-from course.intake.records import EXCHANGE_FILES
 from course.model.folder import CourseFolder
 from course.model.unit import Unit
 from course.pages.feedback import feedback_page
+from course.people.roster import student_names
+from course.people.sender import EXCHANGE_FILES
 
 
 class FeedbackPage(Exporter):

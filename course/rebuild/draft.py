@@ -3,32 +3,34 @@
 import copy
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 
 from course.model import cells
-from course.model.notes import Note
-from course.rebuild.code import Code, Names, read_code, union
-from course.rebuild.pieces import Pictures
-from course.rebuild.slots import Slot
+from course.model.code import Code, Names, read_code, union
+from course.model.master_cells import MasterCell
+from course.model.notes import Note, Phrase
+from course.model.submitted_cells import Pictures
 
 
 @dataclass(eq=False)
-class Entry:
+class DraftCell:
     kind: str
     text: str | None = None  # None: the master's own.
-    slot: Slot | None = None  # None: an extra cell.
+    slot: MasterCell | None = None  # None: an extra cell.
     pictures: Pictures = field(default_factory=dict)
     # For an extra cell: what notes call it, and the master's cells that the student had around it.
-    place: str = ""
+    place: Phrase = ""
     above: int = -1
     below: float = math.inf
     is_spare: bool = False  # Runs only if an answer needs it: lines left in a test, say.
     run_order: int = 0
+    passed_for_them: bool = False  # A test, saved as it was released and with no error.
 
     @property
-    def name(self) -> str:
+    def name(self) -> Phrase:
         return self.slot.name if self.slot else self.place
 
     @property
@@ -44,9 +46,9 @@ class Entry:
 
 @dataclass
 class Draft:
-    slots: list[Slot]
-    entries: list[Entry] = field(default_factory=list)
-    missing: list[Slot] = field(default_factory=list)
+    slots: list[MasterCell]
+    entries: list[DraftCell] = field(default_factory=list)
+    missing: list[MasterCell] = field(default_factory=list)
     is_older: bool = False  # Known to come from an earlier release.
     notes: list[Note] = field(default_factory=list)
 
@@ -58,17 +60,17 @@ class Draft:
     def asked(self) -> Names:
         return union(slot.asked for slot in self.slots)
 
-    def note(self, text: str, *, review: bool = False) -> None:
-        if (note := Note(text, review)) not in self.notes:
+    def note(self, code: str, /, **details: Any) -> None:
+        if (note := Note(code, **details)) not in self.notes:
             self.notes.append(note)
 
-    def answers(self) -> list[tuple[Entry, Slot]]:
+    def answers(self) -> list[tuple[DraftCell, MasterCell]]:
         return [(e, e.slot) for e in self.entries if e.slot and e.slot.is_answer]
 
-    def extras(self) -> list[Entry]:
+    def extras(self) -> list[DraftCell]:
         return [entry for entry in self.entries if not entry.slot]
 
-    def insert(self, entries: list[Entry], beside: Entry, *, after: bool) -> None:
+    def insert(self, entries: list[DraftCell], beside: DraftCell, *, after: bool) -> None:
         self.entries = [entry for entry in self.entries if entry not in entries]
         at = self.entries.index(beside) + after
         self.entries[at:at] = entries
@@ -88,7 +90,7 @@ class Draft:
         )
 
 
-def _cell(entry: Entry) -> NotebookNode:
+def _cell(entry: DraftCell) -> NotebookNode:
     cell = nbformat.from_dict(
         entry.slot.cell if entry.slot else {"cell_type": entry.kind, "metadata": {}}
     )
@@ -99,4 +101,6 @@ def _cell(entry: Entry) -> NotebookNode:
     if entry.text is not None:
         cell.source = entry.text
         cells.set_origin(cell, "student")
+    if entry.passed_for_them:
+        cells.ours(cell).passed_for_them = True
     return cell

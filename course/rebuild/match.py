@@ -4,17 +4,17 @@ from collections import Counter, defaultdict
 
 from rapidfuzz import fuzz
 
-from course.rebuild.pieces import Piece
-from course.rebuild.slots import Slot
+from course.model.master_cells import MasterCell
+from course.model.submitted_cells import SubmittedCell
 
 # No one clue is trusted: metadata is copied with a cell, and outlives the text that it came with.
 _TEXT, _CELL_ID, _GRADE_ID, _HEADING, _DEFINITION = 7, 4, 4, 3, 2
 _ALIKE_IN_PLACE, _ALIKE_ANYWHERE = 60, 90  # Per cent.
 
 
-def match(slots: list[Slot], pieces: list[Piece]) -> dict[Piece, Slot]:
+def match(slots: list[MasterCell], pieces: list[SubmittedCell]) -> dict[SubmittedCell, MasterCell]:
     """The pieces left out are the student's own cells."""
-    clues: dict[object, list[Slot]] = defaultdict(list)
+    clues: dict[object, list[MasterCell]] = defaultdict(list)
     for slot in slots:
         keys = [("grade", slot.grade_id), ("id", slot.cell.get("id")), ("head", slot.heading)]
         for key in [*keys, *(("text", form) for form in slot.forms)]:
@@ -26,8 +26,8 @@ def match(slots: list[Slot], pieces: list[Piece]) -> dict[Piece, Slot]:
     return found
 
 
-def _by_clues(piece: Piece, clues: dict[object, list[Slot]]) -> Slot | None:
-    votes: Counter[Slot] = Counter()
+def _by_clues(piece: SubmittedCell, clues: dict[object, list[MasterCell]]) -> MasterCell | None:
+    votes: Counter[MasterCell] = Counter()
 
     def vote(weight: int, kind: str, *values: object) -> None:
         for value in dict.fromkeys(values):
@@ -51,7 +51,9 @@ def _by_clues(piece: Piece, clues: dict[object, list[Slot]]) -> Slot | None:
 
 
 def _by_shared_text(
-    pieces: list[Piece], clues: dict[object, list[Slot]], found: dict[Piece, Slot]
+    pieces: list[SubmittedCell],
+    clues: dict[object, list[MasterCell]],
+    found: dict[SubmittedCell, MasterCell],
 ) -> None:
     """Where several of the master's cells read the same, go by place."""
     taken = set(found.values())
@@ -69,7 +71,9 @@ def _by_shared_text(
             previous = found[piece].index
 
 
-def _by_likeness(slots: list[Slot], pieces: list[Piece], found: dict[Piece, Slot]) -> None:
+def _by_likeness(
+    slots: list[MasterCell], pieces: list[SubmittedCell], found: dict[SubmittedCell, MasterCell]
+) -> None:
     """Edited or reworded teacher's cells that carry no id."""
     taken = set(found.values())
     missing = [slot for slot in slots if slot not in taken and slot.lines and not slot.is_answer]
@@ -92,7 +96,9 @@ def _by_likeness(slots: list[Slot], pieces: list[Piece], found: dict[Piece, Slot
             taken.add(slot)
 
 
-def neighbours(piece: Piece, pieces: list[Piece], found: dict[Piece, Slot]) -> tuple[int, float]:
+def neighbours(
+    piece: SubmittedCell, pieces: list[SubmittedCell], found: dict[SubmittedCell, MasterCell]
+) -> tuple[int, float]:
     """The indices of the master's cells that the student has above and below this one."""
     above = (found[p].index for p in reversed(pieces[: piece.position]) if p in found)
     below = (found[p].index for p in pieces[piece.position + 1 :] if p in found)

@@ -5,9 +5,10 @@ It worked for the student, who ran the cells in another order.
 
 import builtins
 
-from course.rebuild.code import Statement, join, read_code, union
-from course.rebuild.draft import Draft, Entry
-from course.rebuild.slots import Slot
+from course.model.code import Statement, join, read_code, union
+from course.model.master_cells import MasterCell
+from course.model.notes import Note
+from course.rebuild.draft import Draft, DraftCell
 
 _BUILT_IN = frozenset(dir(builtins)) | {"display", "get_ipython"}
 _LONGEST_CHAIN = 200  # Cells that one answer leans on.
@@ -19,7 +20,7 @@ def meet_needs(draft: Draft) -> None:
             continue
         _restore_given(draft, answer, slot)
         waiting = [answer, *_continuation(draft, answer)]
-        seen: set[Entry] = set()
+        seen: set[DraftCell] = set()
         while waiting and len(seen) < _LONGEST_CHAIN:
             entry = waiting.pop(0)
             if entry not in seen:
@@ -27,7 +28,7 @@ def meet_needs(draft: Draft) -> None:
                 waiting += _meet(draft, entry, answer)
 
 
-def _restore_given(draft: Draft, answer: Entry, slot: Slot) -> None:
+def _restore_given(draft: Draft, answer: DraftCell, slot: MasterCell) -> None:
     """The working code in a stub, where the answer was written without it."""
     gaps = [
         n
@@ -54,24 +55,26 @@ def _restore_given(draft: Draft, answer: Entry, slot: Slot) -> None:
     end = [answer, *_continuation(draft, answer)][-1]
     for statements, beside, after in ((first, answer, False), (last, end, True)):
         if statements:
-            draft.insert([Entry("code", join(statements), place=slot.name)], beside, after=after)
-    draft.note(f"{slot.name}: put back the stub's given code, which their answer lacks.")
+            draft.insert(
+                [DraftCell("code", join(statements), place=slot.name)], beside, after=after
+            )
+    draft.note("given_code_put_back", cell=slot.name)
 
 
-def _continuation(draft: Draft, answer: Entry) -> list[Entry]:
+def _continuation(draft: Draft, answer: DraftCell) -> list[DraftCell]:
     """The extra cells, before its test, that define part of the answer."""
     asked = answer.slot.asked if answer.slot else frozenset()
     following = draft.entries[draft.entries.index(answer) : _deadline(draft, answer)]
     return [e for e in following if not e.slot and not e.is_spare and e.code.binds & asked]
 
 
-def _deadline(draft: Draft, answer: Entry) -> int:
+def _deadline(draft: Draft, answer: DraftCell) -> int:
     later = range(draft.entries.index(answer), len(draft.entries))
     tests = (i for i in later if (slot := draft.entries[i].slot) and slot.is_test)
     return next(tests, len(draft.entries))
 
 
-def _meet(draft: Draft, entry: Entry, answer: Entry) -> list[Entry]:
+def _meet(draft: Draft, entry: DraftCell, answer: DraftCell) -> list[DraftCell]:
     """Returns the extra cells that this one leans on, whose own needs come next."""
     code = entry.code
     inputs = code.inputs
@@ -86,14 +89,14 @@ def _meet(draft: Draft, entry: Entry, answer: Entry) -> list[Entry]:
     return leaned_on
 
 
-def _bring_star(draft: Draft, entry: Entry, answer: Entry) -> Entry | None:
+def _bring_star(draft: Draft, entry: DraftCell, answer: DraftCell) -> DraftCell | None:
     earlier = draft.entries[: draft.entries.index(entry) + 1]
     if any("*" in e.code.binds and not e.is_spare for e in earlier):
         return None
     return _bring(draft, "*", entry, answer)
 
 
-def _bring(draft: Draft, name: str, entry: Entry, answer: Entry) -> Entry | None:
+def _bring(draft: Draft, name: str, entry: DraftCell, answer: DraftCell) -> DraftCell | None:
     offers = {
         other: statements
         for other in draft.entries
@@ -105,15 +108,15 @@ def _bring(draft: Draft, name: str, entry: Entry, answer: Entry) -> Entry | None
     is_guess = len({tuple(s.key for s in offer) for offer in offers.values()}) > 1 or bool(
         source.slot and not all(s.is_definition or s.is_import for s in statements)
     )
-    brought = Entry("code", join(statements), place=source.name)
+    brought = DraftCell("code", join(statements), place=source.name)
     builds_on_entry = union(s.reads for s in statements) & entry.code.binds
     draft.insert([brought], entry, after=bool(builds_on_entry) and name not in entry.code.inputs)
-    what = "the imports" if name == "*" else name
-    draft.note(f"{answer.name}: brought forward {what} from {source.name}.", review=is_guess)
+    what = Note("the_imports") if name == "*" else name
+    draft.note("brought_forward", cell=answer.name, name=what, source=source.name, review=is_guess)
     return brought
 
 
-def _offer(entry: Entry, name: str) -> list[Statement]:
+def _offer(entry: DraftCell, name: str) -> list[Statement]:
     statements = entry.code.making(frozenset([name]))
     imports = [s for s in statements if s.is_import]
     if entry.is_students:

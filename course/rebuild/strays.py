@@ -2,11 +2,10 @@
 
 import re
 
-from course.model.notes import listed
-from course.rebuild.code import Names, join, read_code, union
-from course.rebuild.draft import Draft, Entry
-from course.rebuild.slots import Slot
-from course.rebuild.text import as_code, as_prose, is_prose, label
+from course.model.code import Names, join, read_code, union
+from course.model.master_cells import MasterCell
+from course.model.text import as_code, as_prose, is_prose, label
+from course.rebuild.draft import Draft, DraftCell
 
 _ESSAY = 20  # Words. Anything shorter, far from the question, is taken for a jotting.
 
@@ -26,7 +25,7 @@ def gather_strays(draft: Draft) -> None:
             _note_distant_prose(draft, slot)
 
 
-def _solved(entry: Entry, slot: Slot) -> Names:
+def _solved(entry: DraftCell, slot: MasterCell) -> Names:
     if entry.text is None:
         return frozenset()
     if entry.kind == "code":
@@ -35,17 +34,19 @@ def _solved(entry: Entry, slot: Slot) -> Names:
     return slot.solved_by(code) if code.parses else frozenset()
 
 
-def _surroundings(draft: Draft, entry: Entry) -> tuple[list[Entry], list[Entry], list[Entry]]:
+def _surroundings(
+    draft: Draft, entry: DraftCell
+) -> tuple[list[DraftCell], list[DraftCell], list[DraftCell]]:
     """An exercise's extra cells: above its answer, from there to its first test, and below."""
     at = draft.entries.index(entry)
-    above: list[Entry] = []
+    above: list[DraftCell] = []
     for other in reversed(draft.entries[:at]):
         if other.slot and (other.slot.is_answer or other.slot.is_test):
             break
         if not other.slot:
             above.insert(0, other)
-    in_time: list[Entry] = []
-    late: list[Entry] = []
+    in_time: list[DraftCell] = []
+    late: list[DraftCell] = []
     tested = False
     for other in draft.entries[at + 1 :]:
         if not other.slot:
@@ -57,7 +58,7 @@ def _surroundings(draft: Draft, entry: Entry) -> tuple[list[Entry], list[Entry],
     return above, in_time, late
 
 
-def _by_name(draft: Draft, entry: Entry, slot: Slot) -> None:
+def _by_name(draft: Draft, entry: DraftCell, slot: MasterCell) -> None:
     wanted = slot.asked - _solved(entry, slot)
     if not wanted:
         return
@@ -84,11 +85,8 @@ def _by_name(draft: Draft, entry: Entry, slot: Slot) -> None:
     is_guess = several or any(
         e.kind != "code" or (e not in near and not offers[e] <= e.code.definitions) for e in sources
     )
-    draft.note(
-        f"{slot.name}: took {listed(sorted(found))} from {listed([e.name for e in sources])}"
-        + (", the last of several versions." if several else "."),
-        review=is_guess,
-    )
+    code, places = "took_last_version" if several else "took_names", [e.name for e in sources]
+    draft.note(code, cell=slot.name, names=sorted(found), sources=places, review=is_guess)
     for twin in [e for e in offers if e not in sources and not e.slot]:
         if any(twin.text == e.text for e in sources) and twin.code.is_repeatable(draft.modules):
             twin.is_spare = True
@@ -99,12 +97,14 @@ def _by_name(draft: Draft, entry: Entry, slot: Slot) -> None:
     _move_in(draft, entry, parts, followers, found)
 
 
-def _best(versions: list[Entry]) -> Entry:
+def _best(versions: list[DraftCell]) -> DraftCell:
     """The last that can run."""
     return max(reversed(versions), key=lambda e: (e.kind == "code", e.code.parses, not e.slot))
 
 
-def _steps(below: list[Entry], sources: list[Entry], settled: Names, found: Names) -> list[Entry]:
+def _steps(
+    below: list[DraftCell], sources: list[DraftCell], settled: Names, found: Names
+) -> list[DraftCell]:
     """An answer written over several cells moves whole: all that leads to it or builds on it."""
     usable = [e for e in below if e in sources or (e.code.statements and not e.is_spare)]
     ends = [i for i, e in enumerate(usable) if e in sources or e.code.making(found)]
@@ -112,26 +112,26 @@ def _steps(below: list[Entry], sources: list[Entry], settled: Names, found: Name
     return sources + [e for e in leading if not e.code.binds & settled]
 
 
-def _leads_to_rival(draft: Draft, extra: Entry, slot: Slot) -> bool:
+def _leads_to_rival(draft: Draft, extra: DraftCell, slot: MasterCell) -> bool:
     following = draft.slots[int(extra.below)] if extra.below < len(draft.slots) else slot
     return following is not slot and bool(following.asked & extra.code.binds) and not extra.is_spare
 
 
-def _version(entry: Entry, name: str) -> object:
+def _version(entry: DraftCell, name: str) -> object:
     return tuple(s.key for s in entry.code.making(frozenset([name]))) or entry.text
 
 
-def _detach(source: Entry, names: Names) -> Entry:
+def _detach(source: DraftCell, names: Names) -> DraftCell:
     """The cell itself if it can move, or else a copy of the part that is the answer."""
     if source.kind != "code":
         source.kind, source.text = "code", as_code(source.text or "")
     if (source.slot or source.is_spare) and source.code.parses:
-        return Entry("code", join(source.code.making(names)), place=source.name)
-    return Entry("code", source.text, place=source.name) if source.slot else source
+        return DraftCell("code", join(source.code.making(names)), place=source.name)
+    return DraftCell("code", source.text, place=source.name) if source.slot else source
 
 
 def _move_in(
-    draft: Draft, entry: Entry, parts: list[Entry], followers: list[Entry], found: Names
+    draft: Draft, entry: DraftCell, parts: list[DraftCell], followers: list[DraftCell], found: Names
 ) -> None:
     for part in parts:
         part.is_spare = False
@@ -143,7 +143,7 @@ def _move_in(
         draft.entries.remove(main)
 
 
-def _note_other_versions(draft: Draft, entry: Entry, slot: Slot) -> None:
+def _note_other_versions(draft: Draft, entry: DraftCell, slot: MasterCell) -> None:
     """A second try, written or run after the one that gets tested."""
     _, in_time, late = _surroundings(draft, entry)
     tested = [entry, *in_time]
@@ -165,20 +165,22 @@ def _note_other_versions(draft: Draft, entry: Entry, slot: Slot) -> None:
             n for n in solved if all(_version(other, n) != _version(e, n) for e in tested)
         ]:
             draft.note(
-                f"{slot.name}: another version of {listed(sorted(names))}, in {other.name}, "
-                "was not the one tested.",
+                "untested_version",
+                cell=slot.name,
+                names=sorted(names),
+                source=other.name,
                 review=True,
             )
 
 
-def _by_alteration(draft: Draft, entry: Entry, slot: Slot) -> None:
+def _by_alteration(draft: Draft, entry: DraftCell, slot: MasterCell) -> None:
     """An answer that defines no name is known by what it changes."""
 
-    def alters(extra: Entry) -> bool:
+    def alters(extra: DraftCell) -> bool:
         code = read_code(as_code(extra.text or ""))
         return code.parses and bool((code.writes | code.binds & code.inputs) & slot.altered)
 
-    def belongs_to_another(extra: Entry) -> bool:
+    def belongs_to_another(extra: DraftCell) -> bool:
         """Such as a later exercise on the same table."""
         return any(
             other is not slot
@@ -194,24 +196,16 @@ def _by_alteration(draft: Draft, entry: Entry, slot: Slot) -> None:
         tested = [entry.code.keys, *(e.code.keys for e in in_time)]
         retries = [e for e in late if e in found and e.code.keys not in tested]
         if names := [e.name for e in retries if draft.slots[e.above].is_test or e.is_spare]:
-            draft.note(
-                f"{slot.name}: {listed(names)}, below the test, may hold another version of the "
-                "answer, which was not tested.",
-                review=True,
-            )
+            draft.note("version_below_test", cell=slot.name, sources=names, review=True)
         return
     beside = [e for e in found if e in in_time or (e in above and e.below >= slot.index)]
     near = beside or [e for e in found if e in late]
     if not near:
         if distant := [e.name for e in found if draft.entries.index(e) > at]:
-            draft.note(
-                f"{slot.name} is blank, but the answer may be in {listed(distant)}.", review=True
-            )
+            draft.note("answer_elsewhere", cell=slot.name, sources=distant, review=True)
         return
     is_guess = len(near) > 1 or near[0].kind != "code" or not beside
-    draft.note(
-        f"{slot.name}: took {listed([e.name for e in near])} for the answer.", review=is_guess
-    )
+    draft.note("took_cells", cell=slot.name, sources=[e.name for e in near], review=is_guess)
     for extra in near:
         extra.kind, extra.text, extra.is_spare = "code", as_code(extra.text or ""), False
     # The last takes the stub's place, unless cells that lead up to it must run first.
@@ -224,8 +218,8 @@ def _by_alteration(draft: Draft, entry: Entry, slot: Slot) -> None:
     draft.entries.remove(last)
 
 
-def _by_place(draft: Draft, entry: Entry, slot: Slot) -> None:
-    def fits(extra: Entry) -> bool:
+def _by_place(draft: Draft, entry: DraftCell, slot: MasterCell) -> None:
+    def fits(extra: DraftCell) -> bool:
         if extra.is_spare:
             return False
         if slot.kind != "code":
@@ -235,7 +229,7 @@ def _by_place(draft: Draft, entry: Entry, slot: Slot) -> None:
             return slot in draft.missing and code.parses and bool(code.binds)
         return not code.parses or not all(s.is_import or s.is_hollow for s in code.statements)
 
-    def follows_another_answer(extra: Entry) -> bool:
+    def follows_another_answer(extra: DraftCell) -> bool:
         return extra.above >= 0 and draft.slots[extra.above].is_answer
 
     extras = [extra for extra in draft.extras() if fits(extra)]
@@ -264,21 +258,21 @@ def _by_place(draft: Draft, entry: Entry, slot: Slot) -> None:
     for extra in near:
         entry.pictures |= extra.pictures
         draft.entries.remove(extra)
-    draft.note(f"{slot.name}: took {listed([e.name for e in near])} for the answer.", review=True)
+    draft.note("took_cells", cell=slot.name, sources=[e.name for e in near], review=True)
 
 
-def _cites(extra: Entry, slot: Slot) -> bool:
+def _cites(extra: DraftCell, slot: MasterCell) -> bool:
     """Whether it opens with the number in the answer's heading, as in `1.F: because…`."""
     number = re.search(r"\d+\.\w+", slot.lines[0]) if slot.heading else None
     opening = (extra.text or "").split(maxsplit=3)[:3]
     return bool(number and any(label(word) == label(number[0]) for word in opening))
 
 
-def _note_distant_prose(draft: Draft, slot: Slot) -> None:
+def _note_distant_prose(draft: Draft, slot: MasterCell) -> None:
     essays = [
         extra.name
         for extra in draft.extras()
         if extra.kind != "code" and len((extra.text or "").split(maxsplit=_ESSAY)) > _ESSAY
     ]
     if essays:
-        draft.note(f"{slot.name} is blank, but the answer may be in {listed(essays)}.", review=True)
+        draft.note("answer_elsewhere", cell=slot.name, sources=essays, review=True)

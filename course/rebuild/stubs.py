@@ -2,16 +2,16 @@
 
 import ast
 
-from course.rebuild.code import parse
-from course.rebuild.draft import Draft, Entry
-from course.rebuild.pieces import Piece
-from course.rebuild.slots import Slot
-from course.rebuild.text import label
+from course.model.code import parse
+from course.model.master_cells import MasterCell
+from course.model.submitted_cells import SubmittedCell
+from course.model.text import label
+from course.rebuild.draft import Draft, DraftCell
 
 _UNFINISHED = "raise NotImplementedError"
 
 
-def is_blank(slot: Slot, piece: Piece) -> bool:
+def is_blank(slot: MasterCell, piece: SubmittedCell) -> bool:
     """Whether it holds nothing that the stub did not."""
     if piece.is_as_released or piece.lines in slot.forms:
         return True
@@ -24,7 +24,7 @@ def is_blank(slot: Slot, piece: Piece) -> bool:
     return slot.kind != "code" or does_nothing or bool(lines & slot.placeholder)
 
 
-def is_stub_copy(slot: Slot, piece: Piece) -> bool:
+def is_stub_copy(slot: MasterCell, piece: SubmittedCell) -> bool:
     if piece.lines in slot.forms:
         return True
     if not (slot.kind == piece.kind == "code"):
@@ -51,7 +51,9 @@ def clear_leftovers(draft: Draft) -> None:
             _drop_hollow_definitions(draft, entry, answers, solved)
 
 
-def _drop_raises(draft: Draft, entry: Entry, answers: list[Slot], raises: tuple[str, ...]) -> None:
+def _drop_raises(
+    draft: Draft, entry: DraftCell, answers: list[MasterCell], raises: tuple[str, ...]
+) -> None:
     text = entry.text or ""
     tree = parse(text)
     stubs = [entry.slot] if entry.slot in answers else answers
@@ -79,7 +81,7 @@ def _drop_raises(draft: Draft, entry: Entry, answers: list[Slot], raises: tuple[
                     doomed.update(range(node.lineno - 1, node.end_lineno or 0))
     if doomed:
         entry.text = _without(text, doomed)
-        draft.note(f"{entry.name}: removed the stub's `raise`, left beside their code.")
+        draft.note("raise_removed", cell=entry.name)
 
 
 def _is_alone(lines: list[str], raises: tuple[str, ...]) -> bool:
@@ -88,7 +90,7 @@ def _is_alone(lines: list[str], raises: tuple[str, ...]) -> bool:
 
 
 def _drop_hollow_definitions(
-    draft: Draft, entry: Entry, answers: list[Slot], solved: set[str]
+    draft: Draft, entry: DraftCell, answers: list[MasterCell], solved: set[str]
 ) -> None:
     """A function's stub, pasted below the real one, would replace it."""
     doomed: set[int] = set()
@@ -103,10 +105,10 @@ def _drop_hollow_definitions(
             doomed.update(statement.lines)
     if doomed:
         entry.text = _without(entry.text or "", doomed)
-        draft.note(f"{entry.name}: removed a copy of the stub that would replace their function.")
+        draft.note("stub_removed", cell=entry.name)
 
 
-def _is_home(entry: Entry, names: frozenset[str]) -> bool:
+def _is_home(entry: DraftCell, names: frozenset[str]) -> bool:
     """Whether this is the answer's own stub, and the only definition in its cell."""
     return bool(entry.slot and names & entry.slot.own) and (
         sum(bool(s.binds & names) for s in entry.code.statements) == 1

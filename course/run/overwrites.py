@@ -9,7 +9,7 @@ import builtins
 from nbformat import NotebookNode
 
 from course.model import cells
-from course.rebuild.code import Code, Names, read_code, union
+from course.model.code import Code, Names, read_code, union
 
 
 class Overwrites:

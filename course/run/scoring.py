@@ -5,8 +5,8 @@ from collections import defaultdict
 from nbformat import NotebookNode
 
 from course.model import cells
+from course.model.code import Names
 from course.model.notes import Note
-from course.rebuild.code import Names
 from course.run import limits
 from course.run.overwrites import Overwrites
 from course.run.report import Loss, Report

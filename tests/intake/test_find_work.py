@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from course.intake import find_work, limits
+from course.intake import limits
 from course.model.errors import Unreadable
-from course.rebuild import rebuild
+from course.rebuild import find_work, rebuild
 from tests.intake.packing import as_bytes, snapshot, write, zipped
 from tests.rebuild.edits import index_of, mangle, new_cell, solved
 from tests.rebuild.masters import (
@@ -41,7 +41,7 @@ def is_solved(work):
 
 
 def reviews(work):
-    return [note.text for note in work.notes if note.needs_review]
+    return [str(note) for note in work.notes if note.needs_review]
 
 
 def test_the_usual_submission_has_no_notes_and_reads_no_other_unit(tmp_path):
@@ -156,7 +156,7 @@ def test_a_fresh_notebook_of_answers_alone_needs_review(tmp_path):
 
 def test_stale_course_files_are_noted_and_only_a_module_that_shadows_needs_review(tmp_path):
     work = found(tmp_path / "a", {NAME: SOLVED, "modelo.keras": b"old", "helpers/x.py": b""})
-    assert [note.text for note in work.notes] == [
+    assert [str(note) for note in work.notes] == [
         "Used the course's helpers, modelo.keras, not their different copy."
     ]
     importing = SOLVED.replace(b"def mitad", b"import mio\\nimport random\\ndef mitad")

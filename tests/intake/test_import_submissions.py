@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from course.intake import Sender, find_work, import_submissions, limits, read_sender
+from course.intake import import_submissions, limits
 from course.model.errors import CourseError
+from course.people.sender import Sender, read_sender
+from course.rebuild import find_work
 from tests.intake.packing import as_bytes, snapshot, write, zipped
 from tests.rebuild.edits import solved
 from tests.rebuild.masters import plain_unit, small_unit

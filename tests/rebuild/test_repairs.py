@@ -313,7 +313,7 @@ class TestAnAnswerElsewhere:
         work = Submission()
         del work.notebook.cells[work.at("respuesta_1b")]
         assert work.grade() == (["prueba_1b"], "noted")
-        assert "respuesta_1b" in work.notes[0].text
+        assert "respuesta_1b" in str(work.notes[0])
 
 
 class TestWhatAnAnswerNeeds:
@@ -392,7 +392,7 @@ class TestEditsToTheTeachersCells:
         work["respuesta_1b"].source = WRONG
         work["prueba_1b"].source = edit
         assert work.grade()[0] == ["prueba_1b"]
-        assert "prueba_1b: the test was edited" in work.notes[0].text
+        assert "prueba_1b: the test was edited" in str(work.notes[0])
 
     def test_a_cell_of_data_copied_to_start_afresh_runs_again(self):
         work = Submission()
@@ -503,7 +503,7 @@ class TestAnEarlierRelease:
 
         work = self.old(change)
         assert work.grade(MASTER) == (["prueba_1c"], "noted")
-        assert [note.text for note in work.notes] == [
+        assert [str(note) for note in work.notes] == [
             "No answer to respuesta_1c: their copy is from an earlier release."
         ]
 

@@ -38,7 +38,7 @@ def errors(cell):
 
 
 def told(outcome):
-    return " ".join(note.text for note in outcome.notes)
+    return " ".join(str(note) for note in outcome.notes)
 
 
 def flagged(outcome):

@@ -127,4 +127,4 @@ def test_an_import_killed_between_its_renames_is_finished(course, rename):
 
 def test_a_mark_whose_work_is_gone_says_so(course):
     shutil.rmtree(course.root / "submitted" / "Muestra Una")
-    assert "no longer in submitted/" in course.rows()["Muestra Una"].notes[0]
+    assert "no longer in submitted/" in str(course.rows()["Muestra Una"].notes[0])

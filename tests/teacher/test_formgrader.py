@@ -165,7 +165,7 @@ def test_a_term_by_the_buttons(course: Course, formgrader):
     # A marked answer is handed in again.
     course.ok("grade", UNIT, download(course, [(1, "Muestra Gemela", "a", RIGHT | {"why": "No."})]))
     press(f"submission/{UNIT}/{TWIN}/autograde")
-    assert "Handed in again since you marked it:</b> why" in formgrader.page(f"submissions/{twin}/")
+    assert "Ha cambiado desde que lo corregiste:</b> why" in formgrader.page(f"submissions/{twin}/")
     assert "son de tu entrega anterior" in course.page(TWIN)
     formgrader.save("grade", TWIN, "why", manual_score=1)
     assert course.marks()[TWIN] == ("graded", 9)

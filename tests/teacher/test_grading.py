@@ -130,7 +130,7 @@ def test_nbgraders_own_example_with_two_notebooks(course):
     course.ok("grade", "ps1")
     rows = course.rows("ps1")
     assert rows["both"].auto_score == rows["one"].auto_score == rows["both"].auto_max > 0
-    assert any("problem2" in note for note in rows["one"].notes)
+    assert any("problem2" in str(note) for note in rows["one"].notes)
     assert len(list((course.root / "feedback" / "both" / "ps1").glob("*.html"))) == 2
 
 

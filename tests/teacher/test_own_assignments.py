@@ -8,8 +8,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course.gradebook.marks import read_marks
-from course.gradebook.records import create_table
 from course.model import cells
+from course.model.records import create_table
 from tests.teacher.kit import KERNELSPEC, Course, snapshot, tagged
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("own")]
@@ -214,7 +214,7 @@ def test_a_penalty_set_in_jupyters_folder_outlives_an_export(both):
 
 def test_each_difference_is_explained(both):
     _, ours = both
-    assert "wrote on stderr: 'Mal'" in ours.rows("stderr")["wrong"].notes[0]
-    assert "model answer" in ours.rows("variable")["right"].notes[0]
+    assert "wrote on stderr: 'Mal'" in str(ours.rows("stderr")["wrong"].notes[0])
+    assert "model answer" in str(ours.rows("variable")["right"].notes[0])
     assert "KeyError: 'SEIS'" in ours.said["variable"]
     assert ours.rows("hidden")["excluded"].score is None

@@ -61,7 +61,7 @@ def test_exercises_change_after_marking_without_losing_marks(course):
         )
         notebook.cells.remove(cell_of(notebook, "test_half"))
     course.ok("release")
-    assert "changed since" in course.rows()["muestra"].notes[-1]
+    assert "changed since" in str(course.rows()["muestra"].notes[-1])
     course.ok("grade", UNIT)
     row = course.rows()["muestra"]
     assert (row.status, row.score, row.max_score) == ("graded", 5.5, 11), row.notes

@@ -6,13 +6,13 @@ from datetime import datetime
 from nbformat import NotebookNode
 from nbgrader import api
 
-from course.gradebook.records import Inputs, Record, write_record
 from course.gradebook.structure import add_missing_rows, is_teachers_own
-from course.intake.identity import is_anonymous
 from course.model import cells
 from course.model.fingerprint import digest
 from course.model.master import Master
 from course.model.notes import Note
+from course.model.records import Inputs, Record, write_record
+from course.people.roster import enrol
 from helpers.diagnosticos import citado_en
 
 NO_RESPONSE = "No response."  # nbgrader's own wording.
@@ -91,19 +91,6 @@ def enter_unreadable(
         replace(record, answers=before.answers, superseded=before.superseded) if before else record
     )
     write_record(gradebook, assignment.name, student, kept)
-
-
-def enrol(gradebook: api.Gradebook, student_id: str, name: str | None = None) -> api.Student:
-    student = gradebook.db.get(api.Student, student_id)
-    if student is None:
-        gradebook.db.add(student := api.Student(id=student_id))
-    is_unnamed = not student.last_name or is_anonymous(student.last_name)
-    if name and is_unnamed and not student.first_name:
-        # Formgrader writes names into its pages unescaped, and "None" for a part left out.
-        student.first_name, student.last_name = "", name.translate(str.maketrans('<>"', "‹›”"))
-    if student.first_name == "" and student.id.startswith(f"{student.last_name} ("):
-        student.first_name = None  # Manual Grading then shows the id, which tells namesakes apart.
-    return student
 
 
 def _doubts(notes: list[Note]) -> int:

@@ -7,8 +7,8 @@ from contextlib import ExitStack, suppress
 
 from nbgrader import api
 
-from course.gradebook.records import move_record
 from course.model.folder import CourseFolder
+from course.model.records import move_record
 
 
 def settle_identities(

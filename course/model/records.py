@@ -7,7 +7,7 @@ from nbgrader.api import Gradebook
 from sqlalchemy import Column, Integer, MetaData, String, Table, Text, delete, insert, select
 
 from course.model.errors import CourseError
-from course.model.notes import Note
+from course.model.notes import Note, stored_note
 
 FORMAT = 2
 
@@ -34,7 +34,7 @@ class Inputs:
 class Record:
     inputs: Inputs
     notes: list[Note] = field(default_factory=list)
-    unreadable: str | None = None
+    unreadable: Note | None = None
     # For each cell that takes a mark or a comment, by "notebook/grade_id", a digest of its work.
     answers: dict[str, str] = field(default_factory=dict)
     diagnoses: list[str] = field(default_factory=list)
@@ -56,15 +56,16 @@ def _decode(format: int, stored: str | dict) -> Record:
         raise CourseError("A newer version of `course` wrote this gradebook. Upgrade this one.")
     try:
         fields = stored if isinstance(stored, dict) else json.loads(stored)
+        cause = fields["unreadable"]
         return Record(
             Inputs(**fields["inputs"]),
-            [Note(**note) for note in fields["notes"]],
-            fields["unreadable"],
+            [stored_note(note) for note in fields["notes"]],
+            Note("as_written", text=cause) if isinstance(cause, str) else stored_note(cause),
             dict(fields["answers"]),
             list(fields["diagnoses"]),
             dict(fields["superseded"]) if format > 1 else {},
         )
-    except (ValueError, TypeError, KeyError):
+    except (ValueError, TypeError, KeyError, AttributeError):
         return Record(Inputs("", "", ""))  # It matches no work, so the work is graded again.
 
 

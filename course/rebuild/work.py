@@ -16,9 +16,9 @@ from course.intake.recognise import Likeness, likeness
 from course.model import cells
 from course.model.errors import Unreadable
 from course.model.master import Master
-from course.model.notes import Note, listed
+from course.model.notes import Note
 from course.model.unit import Unit
-from course.rebuild import rebuild
+from course.rebuild.notebook import rebuild
 
 
 @dataclass(frozen=True)
@@ -61,11 +61,11 @@ def find_work(folder: Path, unit: Unit, other_units: Callable[[], Iterable[Unit]
         # Beside an untouched copy, whatever could not be graded is probably the real work.
         is_idle = bool(contents.faults or strangers) and not any(c.answers for c in chosen)
         if not chosen or (contents.faults and is_idle):
-            raise Unreadable(_cause(contents, strangers))
+            raise _unreadable(contents, strangers)
         if absent:
-            notes.append(Note(f"Not handed in: {listed(absent)}.", needs_review=True))
+            notes.append(Note("notebooks_absent", files=absent, review=True))
         if doubts := contents.faults + (strangers if is_idle or absent else []):
-            notes.append(Note(f"Not graded: {'; '.join(doubts[:3])}.", needs_review=True))
+            notes.append(Note("files_not_graded", causes=doubts[:3], review=True))
         sent = [file for file, _ in contents.others] + contents.archives
         files, remarks = own_files(sent, [c.file for c in chosen], unit, notebooks.values())
     return Work(notebooks, notes + remarks, files)
@@ -73,17 +73,17 @@ def find_work(folder: Path, unit: Unit, other_units: Callable[[], Iterable[Unit]
 
 def _sift(
     contents: Contents, unit: Unit, others: Callable[[], list[Unit]]
-) -> tuple[list[_Copy], list[str]]:
+) -> tuple[list[_Copy], list[Note]]:
     """The copies of the unit's notebooks, and what each thing that might have been one is."""
     copies, strangers = [], []
     for file, notebook in contents.notebooks:
         try:
             copies += _recognise(file, notebook, unit, others)
         except Unreadable as error:
-            strangers.append(str(error))
+            strangers.append(error.note)
     for file, kind in contents.others:
         if kind and not is_handed_out(file, unit):
-            strangers.append(f"{file.path} is {kind}, not a notebook")
+            strangers.append(Note("other_format", file=file.path, kind=kind))
     return copies, strangers
 
 
@@ -91,7 +91,7 @@ def _recognise(
     file: File, notebook: NotebookNode, unit: Unit, others: Callable[[], list[Unit]]
 ) -> list[_Copy]:
     if not any(cell.source.strip() for cell in notebook.cells):
-        raise Unreadable(f"{file.path} is empty: no cell has anything in it")
+        raise Unreadable("empty_cells", file=file.path)
     copies = [_Copy(file, notebook, m, likeness(m, notebook)) for m in unit.masters]
     best = max(copies, key=lambda copy: (copy.likeness.score, copy.has_own_name))
     # One file may hold two of the unit's notebooks, pasted together.
@@ -102,9 +102,9 @@ def _recognise(
         rivals = [(likeness(m, notebook), u.name) for u in others() for m in u.masters]
         rival, name = max(rivals, key=lambda pair: pair[0].score, default=(best.likeness, ""))
         if rival.is_plausible and rival.score > best.likeness.score:
-            raise Unreadable(f"{file.path} is the notebook of {name}, not of {unit.name}")
+            raise Unreadable("other_unit", file=file.path, other=name, unit=unit.name)
     if not (best.likeness.is_plausible or (best.has_own_name and best.likeness.ids >= 0.5)):
-        raise Unreadable(f"{file.path} is a notebook, but not that of {unit.name}")
+        raise Unreadable("other_notebook", file=file.path, unit=unit.name)
     return [best, *joined]
 
 
@@ -114,21 +114,19 @@ def _choose(
     copies = [copy for copy in found if copy.master is master]
     needs_backup = contents.checkpoints and not any(copy.answers for copy in copies)
     if needs_backup and (saved := _checkpoint(master, contents)):
-        text = f"Graded {saved.file.path}, Jupyter's backup: no other copy has work in it."
-        notes.append(Note(text, needs_review=True))
+        notes.append(Note("graded_backup", file=saved.file.path, review=True))
         return saved
     if not copies:
         return None
     best, *rest = sorted(copies, key=_promise, reverse=True) if len(copies) > 1 else copies
     if differing := [copy.file.path for copy in rest if not copy.answers <= best.answers]:
-        text = f"Graded {best.file.path}, but there are other answers in {listed(differing)}."
-        notes.append(Note(text, needs_review=True))
-    elif rest:
-        paths = listed([copy.file.path for copy in rest])
-        notes.append(Note(f"Graded {best.file.path}; there are no further answers in {paths}."))
+        notes.append(Note("other_answers", file=best.file.path, others=differing, review=True))
+    elif paths := [copy.file.path for copy in rest]:
+        notes.append(Note("no_other_answers", file=best.file.path, others=paths))
     if best.likeness.text < 0.4 and best.likeness.ids < 0.5:
-        text = f"Took {best.file.path} for {master.name}.ipynb, though it has little of its text."
-        notes.append(Note(text, needs_review=True))
+        notes.append(
+            Note("unlike_the_unit", file=best.file.path, notebook=master.name, review=True)
+        )
     return best
 
 
@@ -145,9 +143,9 @@ def _checkpoint(master: Master, contents: Contents) -> _Copy | None:
     return max((copy for copy in copies if copy.answers), key=_promise, default=None)
 
 
-def _cause(contents: Contents, strangers: list[str]) -> str:
+def _unreadable(contents: Contents, strangers: list[Note]) -> Unreadable:
     if causes := contents.faults + strangers:
-        return "; ".join(causes[:3]) + "."
+        return Unreadable("causes", causes=causes[:3])
     if contents.others:
-        return f"No notebook was handed in, only {listed([f.path for f, _ in contents.others])}."
-    return "No notebook was handed in: the submission is empty."
+        return Unreadable("no_notebook", files=[file.path for file, _ in contents.others])
+    return Unreadable("empty_submission")

@@ -1,24 +1,22 @@
-"""The master's cells, as places that a student's cells can fill."""
+"""The master's cells, as slots that a student's cells can fill."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from nbformat import NotebookNode
 
 from course.model import cells
+from course.model.code import Code, Names, read_code, union
+from course.model.master import Master
+from course.model.notes import Note, Phrase
 from course.model.stamps import digest, text_at
-from course.rebuild.code import Code, Names, read_code, union
-from course.rebuild.text import label, lines_of
-
-if TYPE_CHECKING:
-    from course.model.master import Master
+from course.model.text import label, lines_of
 
 
 @dataclass(eq=False)
-class Slot:
+class MasterCell:
     index: int
     cell: NotebookNode  # From the graded master.
     released: NotebookNode
@@ -39,9 +37,9 @@ class Slot:
         self.altered: Names = frozenset()  # What it must change in place, as `df["x"] = 1` does.
 
     @property
-    def name(self) -> str:
+    def name(self) -> Phrase:
         opening = self.lines[0].strip()[:40] if self.lines else ""
-        return self.grade_id or f'cell {self.index + 1} ("{opening}")'
+        return self.grade_id or Note("units_cell", number=self.index + 1, opening=opening)
 
     @property
     def code(self) -> Code:
@@ -63,10 +61,10 @@ class Slot:
 
 
 @lru_cache(maxsize=16)  # A class shares its master.
-def read_slots(master: "Master") -> list[Slot]:
+def master_cells(master: Master) -> list[MasterCell]:
     forms = zip(master.graded.cells, master.released.cells, master.source.cells, strict=True)
     slots = [
-        Slot(index, graded, released, source.source)
+        MasterCell(index, graded, released, source.source)
         for index, (graded, released, source) in enumerate(forms)
     ]
     _find_headings(slots)
@@ -74,7 +72,7 @@ def read_slots(master: "Master") -> list[Slot]:
     return slots
 
 
-def _find_headings(slots: list[Slot]) -> None:
+def _find_headings(slots: list[MasterCell]) -> None:
     openings = Counter(label(slot.lines[0]) for slot in slots if slot.lines)
     for slot in slots:
         if slot.is_answer and slot.lines:
@@ -84,7 +82,7 @@ def _find_headings(slots: list[Slot]) -> None:
                 slot.heading = label(first)
 
 
-def _find_asked_names(slots: list[Slot]) -> None:
+def _find_asked_names(slots: list[MasterCell]) -> None:
     models = {slot: read_code(slot.model) for slot in slots}
     makers = Counter(name for slot in slots if not slot.is_test for name in models[slot].binds)
     wanted: set[str] = set()

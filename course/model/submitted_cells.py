@@ -6,9 +6,9 @@ from functools import cached_property
 
 from nbformat import NotebookNode
 
+from course.model.code import Code, read_code
 from course.model.stamps import is_as_released, stamp_of, text_at
-from course.rebuild.code import Code, read_code
-from course.rebuild.text import as_code, label, lines_of
+from course.model.text import as_code, label, lines_of
 
 _RASTER = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
@@ -17,7 +17,7 @@ Pictures = dict[str, dict[str, str]]
 
 
 @dataclass(eq=False)
-class Piece:
+class SubmittedCell:
     position: int
     kind: str
     text: str
@@ -28,6 +28,7 @@ class Piece:
     is_as_released: bool = False  # Untouched since its release, whichever that was.
     is_retagged: bool = False
     run_order: int = 0
+    ran_clean: bool = False
 
     @cached_property
     def lines(self) -> tuple[str, ...]:
@@ -51,18 +52,18 @@ class Piece:
         return read_code(self.code_text)
 
 
-def read_pieces(notebook: NotebookNode) -> list[Piece]:
+def submitted_cells(notebook: NotebookNode) -> list[SubmittedCell]:
     return [_piece(position, cell) for position, cell in enumerate(notebook.cells)]
 
 
-def _piece(position: int, cell: NotebookNode) -> Piece:
+def _piece(position: int, cell: NotebookNode) -> SubmittedCell:
     kind = cell.get("cell_type")
     text = re.sub(r"\r\n?", "\n", cell.source.encode(errors="replace").decode())
     count = cell.get("execution_count")
     ids = (cell.get("id"), text_at(cell, "id"))  # Colab keeps its own in the metadata.
     metadata = cell.get("metadata")
     tags = metadata.get("tags") if isinstance(metadata, dict) else None
-    return Piece(
+    return SubmittedCell(
         position,
         # A raw cell would reach formgrader's page as it is.
         "code" if kind == "code" else "markdown",
@@ -74,6 +75,7 @@ def _piece(position: int, cell: NotebookNode) -> Piece:
         is_as_released(NotebookNode(cell, source=text)),
         isinstance(tags, list) and ("skip-execution" in tags or "raises-exception" in tags),
         count if isinstance(count, int) else 0,
+        bool(cell.get("ran_clean")),
     )
 
 

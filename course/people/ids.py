@@ -1,16 +1,10 @@
 """One id for each person across units, and never one id for two people."""
 
-import re
-import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from course.intake.records import Sender
-
-_UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]')
-# Moodle drops these, from a team's name after escaping it for HTML.
-_NOT_IN_FILE_NAMES = re.compile(r"""&?(amp|lt|gt|quot|#0?39);|[&<>"`|'’:\\/]""")
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
+from course.people.names import agree, fold, is_anonymous, safe_name
+from course.people.sender import Sender
 
 
 @dataclass(frozen=True)
@@ -24,51 +18,6 @@ class Known:
     @property
     def name(self) -> str:
         return self.sender.name if self.sender else self.id
-
-
-def safe_name(name: str, longest: int = 200) -> str:
-    """A file name that every system accepts. `longest` is in bytes."""
-    name = _UNSAFE.sub("_", name).rstrip(" .") or "_"
-    if len(encoded := name.encode()) > longest:
-        name = (encoded[: longest - 20] + encoded[-20:]).decode(errors="ignore")
-    return f"_{name}" if _WINDOWS_DEVICE.match(name) else name
-
-
-def fold(name: str) -> str:
-    """Equal for names that are one file on macOS or Windows."""
-    return unicodedata.normalize("NFC", name).casefold()
-
-
-def plain(text: str) -> str:
-    """Without accents, case or stray spaces."""
-    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return " ".join("".join(letters).casefold().split())
-
-
-def as_downloaded(name: str) -> str:
-    """As Moodle writes it in a download."""
-    kept = _NOT_IN_FILE_NAMES.sub("", unicodedata.normalize("NFC", name))
-    return " ".join(kept.replace("_", " ").split())
-
-
-def words(name: str) -> frozenset[str]:
-    return frozenset(re.findall(r"[\w?]+", plain(as_downloaded(name))))
-
-
-def is_anonymous(name: str) -> bool:
-    """Blind marking's label, which stands for someone else in each unit."""
-    return bool(re.search(r"\bparticipante? ?\d*$", plain(name)))
-
-
-def agree(one: str, other: str) -> bool:
-    """One may add a username or a surname. Sharing surnames, as siblings do, is not enough."""
-    return _is_within(words(one), words(other)) or _is_within(words(other), words(one))
-
-
-def _is_within(part: frozenset[str], whole: frozenset[str]) -> bool:
-    # Excel turns letters that it cannot save into "?".
-    patterns = [re.sub(r"\?+", ".+", word) for word in part]
-    return bool(part) and all(any(re.fullmatch(p, word) for word in whole) for p in patterns)
 
 
 def assign_ids(

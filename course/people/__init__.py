@@ -1,0 +1,1 @@
+"""Who is who: names, ids across units, and the gradebook's roster."""
