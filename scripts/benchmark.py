@@ -30,7 +30,7 @@ from course.model import cells
 from course.model.folder import CONFIG_FILE, CourseFolder
 from course.model.records import create_table
 from course.model.unit import Unit
-from course.run import libraries_to_preload
+from course.run.outline import libraries_to_preload
 
 ROOT = Path(__file__).resolve().parents[1]
 PLAIN_CONFIG = "c = get_config()\nc.Execute.timeout = 90\n"
@@ -42,7 +42,7 @@ CELLS_CPU = """
 import json, sys, time
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
-from course.run import libraries
+from course.run.parent import libraries
 preload, sources = json.load(sys.stdin)
 libraries.import_checks(); libraries.preload(preload); libraries.rehearse()
 shell = InteractiveShell.instance()

@@ -13,7 +13,6 @@ from matplotlib.figure import Figure
 
 import helpers
 from course.model import cells
-from helpers.diagnosticos import citado_en
 from helpers.pruebas.fallos import RespuestaIncorrecta, SinResolver
 from tests.units.bench import ROOT, catalogue_of, source_of
 from tests.units.kernel import kernel_in
@@ -252,7 +251,7 @@ def test_a_check_is_not_fooled(given, expected):
 def test_slips_common_to_all_exercises_are_named(answer, diagnosis):
     with pytest.raises(RespuestaIncorrecta) as failure:
         check(answer, 4 / 7)
-    assert citado_en(str(failure.value)).nombre == diagnosis
+    assert failure.value.diagnostico == diagnosis
 
 
 @pytest.fixture(scope="module")

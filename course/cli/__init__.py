@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import logging
 import sys
 from enum import StrEnum
 from importlib.metadata import version
@@ -34,11 +35,26 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
+def _be_verbose(asked: bool) -> None:
+    if asked:
+        logger, handler = logging.getLogger("course"), logging.StreamHandler()
+        handler.setFormatter(logging.Formatter("%(asctime)s %(name)s: %(message)s"))
+        handler.addFilter(lambda record: record.levelno < logging.WARNING)  # Those show already.
+        logger.addHandler(handler)
+        logger.setLevel(logging.DEBUG)
+
+
+Verbose = Annotated[
+    bool, typer.Option("--verbose", callback=_be_verbose, help="Log each step, with its time.")
+]
+
+
 @app.callback()
 def _common(
     _: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the installed release.")
     ] = False,
+    verbose: Verbose = False,
 ) -> None:
     pass
 
@@ -120,6 +136,7 @@ def grade(
         str | None,
         typer.Option(metavar="ADDRESS", help="Run the notebooks on this Dask scheduler's workers."),
     ] = None,
+    verbose: Verbose = False,
 ) -> None:
     """Grade a unit, and write each student's feedback and the class report."""
     if timeout is not None and not 0 < timeout <= 86400:

@@ -12,8 +12,8 @@ from course.model.fingerprint import digest
 from course.model.master import Master
 from course.model.notes import Note
 from course.model.records import Inputs, Record, write_record
+from course.model.verdict import verdict_of
 from course.people.roster import enrol
-from helpers.diagnosticos import citado_en
 
 NO_RESPONSE = "No response."  # nbgrader's own wording.
 
@@ -36,7 +36,8 @@ class GradedWork:
 
 def enter_marks(
     gradebook: api.Gradebook, assignment: api.Assignment, work: GradedWork, before: Record | None
-) -> None:
+) -> GradedWork:
+    """Enter the marks, and return the work with any note that doing so adds."""
     submission = _find_submission(gradebook, assignment, work.student)
     if submission is None:
         student = enrol(gradebook, work.student)
@@ -45,8 +46,10 @@ def enter_marks(
     submission.timestamp = work.timestamp
     add_missing_rows(gradebook, submission)
 
-    before = before or Record(work.inputs)
     rows = {submitted.name: submitted for submitted in submission.notebooks}
+    if before and replace(before.inputs, grader="") == replace(work.inputs, grader=""):
+        work = replace(work, notes=work.notes + _moved_marks(work, rows))
+    before = before or Record(work.inputs)
     carriers = _doubt_carriers(work, rows)
     was_open = next(
         (g.needs_manual_grade for k, g in carriers.items() if k in before.answers), True
@@ -69,6 +72,7 @@ def enter_marks(
     record = Record(work.inputs, work.notes, None, answers, _diagnoses(work), superseded)
     write_record(gradebook, assignment.name, work.student, record)
     gradebook.db.flush()
+    return work
 
 
 def enter_unreadable(
@@ -93,14 +97,24 @@ def enter_unreadable(
     write_record(gradebook, assignment.name, student, kept)
 
 
+def _moved_marks(work: GradedWork, rows: dict[str, api.SubmittedNotebook]) -> list[Note]:
+    """Chance, a time limit or an upgrade may change a mark. One that falls needs review."""
+    return [
+        Note("mark_moved", cell=grade.name, before=before, now=now, review=now < before)
+        for graded in work.notebooks
+        for grade in rows[graded.master.name].grades
+        if (before := grade.auto_score) is not None
+        and (now := graded.points.get(grade.name, before)) != before
+    ]
+
+
 def _doubts(notes: list[Note]) -> int:
     return sum(note.needs_review for note in notes)
 
 
 def _diagnoses(work: GradedWork) -> list[str]:
     tests = [c for graded in work.notebooks for c in graded.notebook.cells if cells.is_test(c)]
-    found = (citado_en(output.get("evalue", "")) for test in tests for output in test.outputs)
-    return sorted({diagnosis.nombre for diagnosis in found if diagnosis})
+    return sorted({v.diagnosis for v in map(verdict_of, tests) if v and v.diagnosis})
 
 
 def _find_submission(

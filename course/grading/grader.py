@@ -1,5 +1,6 @@
 """Grades one unit: intake, rebuild, run, then the gradebook and the feedback."""
 
+import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -21,6 +22,7 @@ from course.gradebook.rows import Row
 from course.gradebook.structure import sync_unit
 from course.grading.machine import readable_folders, runner_for
 from course.grading.parity import Parity
+from course.grading.proof import Proof
 from course.grading.submission import Submission, about, prepare
 from course.model import fingerprint
 from course.model.errors import CourseError, Unreadable
@@ -32,7 +34,9 @@ from course.model.unit import Unit
 from course.pages.publishing import publish, read_graded, refresh, withdraw
 from course.people.roster import enrol, student_names
 from course.people.sender import read_sender
-from course.run import Job, Outcome
+from course.run.job import Job, Outcome
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,7 @@ class UnitGrader:
         self.other_units = cache(
             lambda: [course.unit(name) for name in course.unit_names() if name != unit.name]
         )
-        self.parity = Parity(course, unit, self.timeout)
+        self.parity = Parity(course, unit)
         readable = list(map(str, readable_folders(course)))
         rules = [self.timeout, readable, sorted(unit.students_files), self.parity.harmless_stderr]
         self.version = fingerprint.of_unit(unit), fingerprint.digest(fingerprint.of_grader(), rules)
@@ -85,13 +89,18 @@ class UnitGrader:
     ) -> Summary:
         self._enrol(self.settings.create_student if may_enrol is None else may_enrol)
         due = self._due()
+        log.info("%s: %d of %d submissions are due.", self.unit.name, len(due), len(self.folders))
         on_progress(0, len(due))
         if due:
             options = self.options
             with runner_for(
                 self.course, self.unit, options.jobs, options.cluster, options.private
             ) as runner:
-                self.parity.start(runner.run, fingerprint.digest(self.version))
+                proven = (
+                    self.course.state / "proven" / self.unit.name,
+                    fingerprint.digest(self.version),
+                )
+                self.proof = Proof(self.unit, self.timeout, runner.run, *proven)
                 done = 0
                 for outcome in runner.run(self._jobs(due)):
                     done += self._collect(outcome)
@@ -154,11 +163,12 @@ class UnitGrader:
         del self.running[student]
         notes, notebooks = submission.notes, []
         for master in self.unit.masters:
-            ran = submission.outcomes[master.name]
-            notes += about(self.unit, master, ran.notes + self.parity.notes(master, ran))
+            ran, doubts = self.proof.settle(submission.outcomes[master.name], submission)
+            notes += about(self.unit, master, ran.notes + self.parity.notes(ran) + doubts)
             notebooks.append(GradedNotebook(master, ran.notebook, ran.points))
         work = GradedWork(student, self.inputs[student], notebooks, notes, submission.timestamp)
-        enter_marks(self.gradebook, self.assignment, work, self.records.get(student))
+        work = enter_marks(self.gradebook, self.assignment, work, self.records.get(student))
+        log.info("%s: entered, with %d notes.", student, len(work.notes))
         marks = read_marks(self.gradebook, self.unit.name, student).get(student, {})
         publish(self.course, self.unit, work, marks)
         self.gradebook.db.commit()

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 import nbformat
@@ -17,7 +18,8 @@ from course.model.unit import Unit
 from course.pages.markdown import pictures_named_in
 from course.people.sender import TIMESTAMP
 from course.rebuild import find_work, rebuild
-from course.run import Job, Outcome, answer_names
+from course.run.job import Job, Outcome
+from course.run.outline import Outline, outline
 
 
 @dataclass
@@ -29,7 +31,7 @@ class Submission:
     timestamp: datetime | None = None
     outcomes: dict[str, Outcome] = field(default_factory=dict)
 
-    def jobs(self, student: str, timeout: float) -> Iterator[Job]:
+    def jobs(self, student: str, timeout: float, judged: bool = True) -> Iterator[Job]:
         unit = self.unit
         files = {name: data for name, data in unit.files.items() if name not in unit.students_files}
         for master in unit.masters:
@@ -37,9 +39,9 @@ class Submission:
             others = {
                 f"{m.name}.ipynb": self._as_a_file(m) for m in unit.masters if m is not master
             }
-            notebook, answers = self.notebooks[master.name], answer_names(master.source)
-            key = f"{student}/{master.name}"
-            yield Job(key, notebook, files, timeout, answers, self.own_files | others)
+            plan = _outline(master, judged and not _has_own_helpers(unit))
+            key, notebook = f"{student}/{master.name}", self.notebooks[master.name]
+            yield Job(key, notebook, plan, files, timeout, self.own_files | others)
 
     def _as_a_file(self, master: Master) -> bytes:
         """The notebook as the student had it, without the hidden tests."""
@@ -89,3 +91,12 @@ def about(unit: Unit, master: Master, notes: list[Note]) -> list[Note]:
     return [
         Note("about_notebook", notebook=master.name, note=n, review=n.needs_review) for n in notes
     ]
+
+
+@lru_cache(maxsize=16)  # A class shares its master.
+def _outline(master: Master, judged: bool) -> Outline:
+    return outline(master.source, master.released, judged)
+
+
+def _has_own_helpers(unit: Unit) -> bool:
+    return any(name.partition("/")[0] in ("helpers", "helpers.py") for name in unit.files)

@@ -4,9 +4,9 @@ import ast
 import re
 import textwrap
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 Names = frozenset[str]
 
@@ -28,6 +28,8 @@ class Statement:
     writes: Names  # Those of them that surely are: `x.head()` changes nothing.
     reads: Names  # As it runs.
     defers: Names  # When a function that it defines is called.
+    inner: Names  # Bound inside its functions, classes and comprehensions.
+    shares: Names  # Those that its functions declare `global`.
     is_import: bool
     is_definition: bool
     is_hollow: bool  # Does nothing, or defines a function that does nothing but raise.
@@ -38,6 +40,7 @@ class Code:
     statements: tuple[Statement, ...]
     parses: bool
     binds: Names
+    is_plain_python: bool = False  # With no magic in it.
 
     @property
     def keys(self) -> list[int]:
@@ -47,20 +50,26 @@ class Code:
     def definitions(self) -> Names:
         return union(s.binds for s in self.statements if s.is_definition)
 
-    @property
+    @cached_property
     def uses(self) -> Names:
         return union(s.reads | s.defers for s in self.statements)
 
+    @cached_property
+    def defers(self) -> Names:
+        return union(s.defers for s in self.statements)
+
     @property
+    def free(self) -> Names:
+        """The names that it takes from other cells, now or when its functions are called."""
+        return self.inputs | (self.uses - self.binds)
+
+    @cached_property
     def inputs(self) -> Names:
         """The names that must exist before the cell runs."""
         bound: dict[str, Names] = {}
         needed: set[str] = set()
         for statement in self.statements:
-            reached = set(statement.reads)
-            while more := union(bound.get(name, frozenset()) for name in reached) - reached:
-                reached |= more
-            needed |= {name for name in reached if name not in bound}
+            needed |= reach(statement.reads, bound) - bound.keys()
             bound |= dict.fromkeys(statement.binds, statement.defers)
         return frozenset(needed)
 
@@ -82,6 +91,13 @@ class Code:
 
 def union(sets: Iterable[Names]) -> Names:
     return frozenset().union(*sets)
+
+
+def reach(names: Names, needs: Mapping[str, Names]) -> Names:
+    """These names, the names that they need, and so on."""
+    while more := union(needs.get(name, frozenset()) for name in names) - names:
+        names |= more
+    return names
 
 
 def join(statements: Iterable[Statement]) -> str:
@@ -125,7 +141,7 @@ def _read_cached(text: str) -> Code:
         statements = tuple(_statement(group, lines) for group in groups)
     except (RecursionError, ValueError):
         return _unparsed(text)
-    return Code(statements, True, union(s.binds for s in statements))
+    return Code(statements, True, union(s.binds for s in statements), not _MAGIC.search(text))
 
 
 def _unparsed(text: str) -> Code:
@@ -136,6 +152,11 @@ def seems_to_bind(text: str) -> Names:
     """A rough reading, for text that does not parse."""
     targets = " ".join(name for match in _LOOKS_BOUND.findall(text) for name in match)
     return frozenset(re.findall(r"\w+", targets))
+
+
+def quoted(text: str) -> Names:
+    """The words that stand alone between quotes."""
+    return frozenset(re.findall(r"""["'](\w+)["']""", text))
 
 
 def _statement(nodes: list[ast.stmt], lines: list[str]) -> Statement:
@@ -153,6 +174,8 @@ def _statement(nodes: list[ast.stmt], lines: list[str]) -> Statement:
         writes=frozenset(scope.writes),
         reads=frozenset(scope.reads),
         defers=frozenset(scope.defers),
+        inner=frozenset(scope.inner),
+        shares=frozenset(scope.shares),
         is_import=all(isinstance(node, ast.Import | ast.ImportFrom) for node in nodes),
         is_definition=isinstance(nodes[0], (*_FUNCTIONS, ast.ClassDef)),
         is_hollow=all(_is_hollow(node) for node in nodes),
@@ -181,6 +204,8 @@ class _Scope(ast.NodeVisitor):
     writes: set[str] = field(default_factory=set)
     reads: set[str] = field(default_factory=set)
     defers: set[str] = field(default_factory=set)
+    inner: set[str] = field(default_factory=set)
+    shares: set[str] = field(default_factory=set)
 
     def visit(self, node: ast.AST) -> None:
         match node:
@@ -190,6 +215,11 @@ class _Scope(ast.NodeVisitor):
                 self._read({name})
             case ast.Import(aliases) | ast.ImportFrom(names=aliases):
                 self.binds |= {(alias.asname or alias.name).split(".")[0] for alias in aliases}
+            case ast.Global(names):
+                self.shares.update(names)
+            case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
+                self.binds.add(name)
+                self.generic_visit(node)
             case ast.Assign(targets, value):
                 self._visit_all([value, *targets])
             case ast.AugAssign(ast.Name(name) as target, _, value):
@@ -234,11 +264,15 @@ class _Scope(ast.NodeVisitor):
         inner = _Scope()._visit_all(nodes)
         self._read(inner.reads)
         self.defers |= inner.defers
+        self.inner |= inner.binds | inner.inner
+        self.shares |= inner.shares
 
     def _function(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> None:
         self._visit_all([node.args, *getattr(node, "decorator_list", [])])
         inner = _Scope()._visit_all([node.body] if isinstance(node, ast.Lambda) else node.body)
         parameters = {arg.arg for arg in ast.walk(node.args) if isinstance(arg, ast.arg)}
-        self.defers |= (inner.reads | inner.defers) - inner.binds - parameters
+        self.defers |= (inner.reads | inner.defers) - inner.binds - parameters | inner.shares
+        self.inner |= inner.binds | inner.inner | parameters
+        self.shares |= inner.shares
         if not isinstance(node, ast.Lambda):
             self.binds.add(node.name)

@@ -2,12 +2,18 @@
 
 import hashlib
 import json
+import sys
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 
 import helpers
 from course.model import cells
 from course.model.unit import Unit
+
+_COURSE = Path(__file__).parents[1]
+_GRADING = ("grading", "intake", "model", "rebuild", "run")
+_LIBRARIES = "ipython keras matplotlib nbgrader numpy pandas scikit-learn scipy tensorflow".split()  # noqa: SIM905
 
 
 def digest(*parts: object) -> str:
@@ -33,16 +39,30 @@ def of_unit(unit: Unit) -> str:
 
 @cache
 def of_grader() -> str:
-    return digest(
-        _of_package(Path(helpers.__file__).parent), _of_package(Path(__file__).parents[1])
-    )
+    """The code that decides a mark, and the versions of what it and the notebooks run on."""
+    code = [
+        _of_package(Path(helpers.__file__).parent),
+        *(_of_package(_COURSE / p) for p in _GRADING),
+    ]
+    return digest(code, sys.version_info[:2], list(map(_version, _LIBRARIES)))
+
+
+@cache
+def of_pages() -> str:
+    """The code, templates and styles that make a page."""
+    return digest(of_grader(), _of_package(_COURSE / "pages"))
+
+
+def _version(library: str) -> str | None:
+    try:
+        return metadata.version(library)
+    except metadata.PackageNotFoundError:
+        return None
 
 
 def _of_package(folder: Path) -> str:
-    """The same in a checkout as in a wheel, which adds the template of a course folder."""
-    files = [path for path in folder.rglob("[!.]*") if path.is_file()]
-    left_out = {"__pycache__", "template"}
-    return _of_files(folder, [p for p in files if not left_out & set(p.relative_to(folder).parts)])
+    files = (path for path in folder.rglob("[!.]*") if path.is_file())
+    return _of_files(folder, [p for p in files if p.parent.name != "__pycache__"])
 
 
 def _of_files(folder: Path, paths: list[Path]) -> str:

@@ -1,6 +1,5 @@
 """The master's cells, as slots that a student's cells can fill."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,7 +7,7 @@ from functools import lru_cache
 from nbformat import NotebookNode
 
 from course.model import cells
-from course.model.code import Code, Names, read_code, union
+from course.model.code import Code, Names, quoted, read_code, union
 from course.model.master import Master
 from course.model.notes import Note, Phrase
 from course.model.stamps import digest, text_at
@@ -90,8 +89,7 @@ def _find_asked_names(slots: list[MasterCell]) -> None:
         model = models[slot]
         if slot.is_test:
             # A test may name what it checks in a string.
-            quoted = set(re.findall(r"""["'](\w+)["']""", slot.model))
-            wanted |= model.inputs | (model.uses - model.binds) | quoted
+            wanted |= model.free | quoted(slot.model)
             continue
         if slot.is_answer:
             given = [s for s in model.statements if s.is_import or s.key in slot.code.keys]

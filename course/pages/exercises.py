@@ -9,14 +9,13 @@ from nbformat import NotebookNode
 
 from course.gradebook.marks import CellMark, NotebookMarks
 from course.model import cells
-from helpers.diagnosticos import Diagnostico, citado_en
+from course.model.references import read_references
+from course.model.verdict import verdict_of
+from helpers.diagnosticos import Diagnostico
 
 _HEADING = re.compile(r"^(#{1,6}) +(.+)$", re.MULTILINE)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
-_LABEL = re.compile(r'comprobar\(\s*"([^"]+)"(?:,\s*"([^"]+)")?')
 _ANSI = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
-_VERDICT = re.compile(r"\A[✓✗○] (.+?): .*\n?")
-_CHECK_ERRORS = ("RespuestaIncorrecta", "SinResolver")
 _MAX_TEXT = 3000
 
 
@@ -86,8 +85,8 @@ def read_exercises(
         if cells.is_answer(cell):
             functions |= set(re.findall(r"^def (\w+)", cell.source, re.MULTILINE))
             section.statement, prompt = f"{section.statement}\n\n{prompt}", ""
-        if cells.is_test(cell) and (label := _LABEL.search(cell.source)):
-            section.number = label[1]
+        if cells.is_test(cell) and (label := _label(cell)):
+            section.number = label[0]
         section.items += _items(cell, marks, functions, hidden)
     return headings.get(1, ""), _whole_exercises(sections)
 
@@ -139,20 +138,16 @@ def _items(
 
 
 def _test(name: str, cell: NotebookNode, mark: CellMark, hidden: list[str]) -> Scored:
-    label = _LABEL.search(cell.source)
-    title = ": ".join(filter(None, label.groups())) if label else name
-    error = next((output for output in cell.outputs if output.output_type == "error"), None)
-    if error is None:
+    title = ": ".join(_label(cell)) or name
+    if (verdict := verdict_of(cell)) is None:
         return Scored(name, title, cells.points(cell), mark, False)
-    diagnosis = citado_en(error.evalue)
-    if error.ename in _CHECK_ERRORS:
-        message = _VERDICT.sub("", error.evalue.removesuffix(str(diagnosis or "")))
-    else:
-        message = _error_line(error)
-    attempted = error.ename not in ("SinResolver", "NotImplementedError")
-    return Scored(
-        name, title, cells.points(cell), mark, False, attempted, _redact(message, hidden), diagnosis
-    )
+    why = verdict.attempted, _redact(verdict.message, hidden), verdict.misconception
+    return Scored(name, title, cells.points(cell), mark, False, *why)
+
+
+def _label(test: NotebookNode) -> tuple[str, ...]:
+    """The exercise that a check is for, and which aspect of it."""
+    return next(iter(read_references(test.source).checks), ())
 
 
 def _output(output: NotebookNode, hidden: list[str]) -> Shown | None:

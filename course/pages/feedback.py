@@ -6,7 +6,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from course.gradebook.marks import NotebookMarks
-from course.model.fingerprint import digest, of_grader
+from course.model.fingerprint import digest, of_pages
 from course.model.unit import Unit
 from course.pages.exercises import read_exercises
 from course.pages.rendering import render
@@ -38,4 +38,4 @@ def shows_these_marks(page: Path, student: str, marks: NotebookMarks) -> bool:
 
 
 def _stamp(student: str, marks: NotebookMarks) -> str:
-    return digest(student, asdict(marks), of_grader())
+    return digest(student, asdict(marks), of_pages())

@@ -175,5 +175,5 @@ def _marked_names(draft: Draft, slot: MasterCell) -> Names:
             matters = later.is_answer or later.is_test or code.binds & names
             names -= code.binds
             if matters:
-                names |= code.inputs | (code.uses - code.binds)
+                names |= code.free
     return names

@@ -79,7 +79,7 @@ def _meet(draft: Draft, entry: DraftCell, answer: DraftCell) -> list[DraftCell]:
     code = entry.code
     inputs = code.inputs
     leaned_on = []
-    for name in sorted((inputs | code.uses - code.binds) - _BUILT_IN):
+    for name in sorted(code.free - _BUILT_IN):
         due = draft.entries.index(entry) if name in inputs else _deadline(draft, answer)
         makers = [e for e in draft.entries[:due] if name in e.code.binds and not e.is_spare]
         if makers:

@@ -6,17 +6,16 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode
 
 from course.model.notes import Note
+from course.run.outline import Outline
 
 
 @dataclass(frozen=True)
 class Job:
     key: str  # The caller's own label, returned with the outcome.
     notebook: NotebookNode
+    outline: Outline
     files: Mapping[str, bytes]
     timeout: float  # Seconds a cell. As in nbgrader, there is no limit unless it is positive.
-    # `answer_names` of the teacher's source notebook: what a student is meant to define or change.
-    # Without it, tests are only sure of the teacher's imports, functions and classes, not data.
-    answer_names: frozenset[str] | None = None
     own_files: Mapping[str, bytes] = field(default_factory=dict)  # The student's, free to change.
 
 

@@ -1,17 +1,18 @@
 """What one submission may use. docs/confinement.md states these figures."""
 
-MB = 2**20
+MIB = 2**20
 
-MEMORY = 2048 * MB  # Resident, over all its processes.
+MEMORY = 2048 * MIB  # Resident, over all its processes.
 PROCESSES = 32
 THREADS = 512
-FILE_SIZE = 256 * MB
-DISK = 1024 * MB
+FILE_SIZE = 256 * MIB
+DISK = 1024 * MIB
 FILES = 10_000
 
 CELL_TEXT = 100_000  # Characters printed.
 CELL_OUTPUTS = 200
-OUTPUT_SIZE = 4 * MB  # One figure or table.
-NOTEBOOK_OUTPUT = 20 * MB
+OUTPUT_SIZE = 4 * MIB  # One figure or table.
+NOTEBOOK_OUTPUT = 20 * MIB
+MESSAGE = 64 * MIB  # One reply to the judge, or the results of one lesson cell.
 
 LOST_CELLS = 20  # Timeouts and crashes, after which the rest is left to the teacher.

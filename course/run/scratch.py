@@ -1,4 +1,4 @@
-"""The folder that one kernel lives in."""
+"""The folder that one kernel or judge lives in."""
 
 import os
 import shutil
@@ -25,22 +25,13 @@ class Scratch:
         return self.root / "home"
 
     @property
-    def briefing(self) -> Path:
-        return self.root / "briefing.json"
-
-    @property
-    def progress(self) -> Path:
-        """The number of the running cell, and how many of its statements have finished."""
-        return self.root / "progress"
+    def address(self) -> Path:
+        """Where the host is listening."""
+        return self.root / "address.json"
 
     @property
     def log(self) -> Path:
         return self.root / "log"
-
-    @property
-    def connection(self) -> Path:
-        """Appears when the kernel is ready."""
-        return self.home / "ready.json"
 
     def is_overfull(self) -> bool:
         size = 0

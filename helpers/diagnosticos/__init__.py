@@ -1,6 +1,5 @@
 """Los malentendidos que las comprobaciones saben reconocer, leídos de los .toml de esta carpeta."""
 
-import re
 import tomllib
 from dataclasses import dataclass
 from functools import cache
@@ -34,9 +33,3 @@ def catalogo() -> dict[str, Diagnostico]:
         for archivo in sorted(Path(__file__).parent.glob("*.toml"))
         for nombre, campos in tomllib.loads(archivo.read_text("utf-8")).items()
     }
-
-
-def citado_en(mensaje: str) -> Diagnostico | None:
-    """El diagnóstico con el que termina el mensaje de una comprobación, si lo hay."""
-    cita = re.search(r"\[diagnóstico: (\w+)\]\Z", mensaje)
-    return catalogo().get(cita[1]) if cita else None

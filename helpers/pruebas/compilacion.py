@@ -6,9 +6,10 @@ from typing import Any
 import keras
 import numpy as np
 
+from helpers.pruebas.alumno import observador
 from helpers.pruebas.fallos import exigir
 from helpers.pruebas.llamada import llamar
-from helpers.pruebas.modelos import red_de_juguete
+from helpers.pruebas.modelos import pesos_al_azar, red_de_juguete
 from helpers.pruebas.numeros import coincide
 
 
@@ -19,32 +20,22 @@ class Compilacion:
 
     @classmethod
     def hecha_por(cls, compilar: Callable[..., Any]) -> "Compilacion":
-        red = red_de_juguete()
-        llamar(compilar, (red,), {})
-        return cls(red)
+        return cls(_compilar(compilar))
 
     def debe_optimizar(self, optimizador: str, tasa: float, perdida: str) -> None:
-        modelo = self._modelo
-        exigir(modelo.trainable_weights, "El modelo tiene `trainable=False`: no aprendería nada.")
-        suyo = modelo.optimizer
-        exigir(
-            type(suyo).__name__ == optimizador,
-            f"El optimizador es {type(suyo).__name__}, y debe ser {optimizador}.",
-        )
-        suya = suyo.get_config()["learning_rate"]
+        entrenables, suyo, suya = _optimizador(self._modelo)
+        exigir(entrenables, "El modelo tiene `trainable=False`: no aprendería nada.")
+        exigir(str(suyo) == optimizador, f"El optimizador es {suyo}, y debe ser {optimizador}.")
         exigir(isinstance(suya, float), "La tasa de aprendizaje debe ser un número fijo.")
         exigir(
             np.isclose(suya, tasa, atol=0),
             f"La tasa de aprendizaje es {suya:.2g}, y debe ser {tasa:g}.",
             "tasa_por_defecto" if np.isclose(suya, 0.001) else None,
         )
-        y, y_score = _columna([1, 0, 1]), _columna([0.9, 0.3, 0.2])
+        y, y_score = [1, 0, 1], [0.9, 0.3, 0.2]
+        esperada = np.mean(keras.losses.get(perdida)(_columna(y), _columna(y_score)))
         exigir(
-            modelo.loss is not None
-            and coincide(
-                modelo.compute_loss(y=y, y_pred=y_score),
-                np.mean(keras.losses.get(perdida)(y, y_score)),
-            ),
+            coincide(_perdida(self._modelo, y, y_score), esperada),
             f"La pérdida debe ser {perdida}, calculada sobre scores entre 0 y 1.",
         )
 
@@ -52,9 +43,7 @@ class Compilacion:
         self, y_true: Sequence[int], y_score: Sequence[float], **esperadas: float
     ) -> None:
         """`esperadas` da, para cada clave de `history`, su valor con esos datos."""
-        modelo = self._modelo
-        modelo.reset_metrics()
-        medidas = modelo.compute_metrics(None, _columna(y_true), _columna(y_score))
+        medidas = _medidas(self._modelo, y_true, y_score)
         for clave, esperada in esperadas.items():
             exigir(
                 clave in medidas,
@@ -66,6 +55,36 @@ class Compilacion:
                 f"La métrica que se llama «{clave}» mide otra cosa: con y_true={list(y_true)} "
                 f"e y_score={list(y_score)} da {np.round(medidas[clave], 3)}.",
             )
+
+
+@observador
+def _compilar(compilar: Callable[..., Any]) -> keras.Model:
+    llamar(compilar, (red := red_de_juguete(pesos_al_azar()),), {})
+    return red
+
+
+@observador
+def _optimizador(modelo: keras.Model) -> tuple[int, str, Any]:
+    """Cuántos pesos entrena, cómo se llama y cuál es su tasa de aprendizaje."""
+    suyo = modelo.optimizer
+    return (
+        len(modelo.trainable_weights),
+        type(suyo).__name__,
+        suyo and suyo.get_config()["learning_rate"],
+    )
+
+
+@observador
+def _perdida(modelo: keras.Model, y_true: Sequence[int], y_score: Sequence[float]) -> Any:
+    if modelo.loss is None:
+        return None
+    return modelo.compute_loss(y=_columna(y_true), y_pred=_columna(y_score))
+
+
+@observador
+def _medidas(modelo: keras.Model, y_true: Sequence[int], y_score: Sequence[float]) -> Any:
+    modelo.reset_metrics()
+    return modelo.compute_metrics(None, _columna(y_true), _columna(y_score))
 
 
 def _columna(datos: Sequence[float]) -> Any:

@@ -87,14 +87,12 @@ class Curva:
         )
 
 
-def curvas_de(axes: Axes) -> list[Curva]:
+def curvas_de(axes: Axes) -> list[tuple[Numeros, str]]:
+    """Los puntos y el rótulo de cada curva."""
     trazos = [(artista, xy) for artista, xy in _trazos(axes) if len(xy) >= _PUNTOS_MINIMOS]
     # A una curva que está sola en sus ejes le basta con el título o el rótulo vertical.
     cabecera = f"{axes.get_title()} {axes.get_ylabel()}".strip() if len(trazos) == 1 else ""
-    return [
-        Curva(xy[:, 0], xy[:, 1], _leyenda(axes, artista) or cabecera, axes)
-        for artista, xy in trazos
-    ]
+    return [(xy, _leyenda(axes, artista) or cabecera) for artista, xy in trazos]
 
 
 def verticales_de(axes: Axes) -> list[float]:

@@ -1,54 +1,33 @@
 """Examina una gráfica por los datos que muestra, se haya dibujado como se haya dibujado."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from typing import Any
 
-import matplotlib
 import numpy as np
-from matplotlib.figure import Figure
 
-from helpers.matriz import Matriz
-from helpers.pruebas.curvas import Curva, curvas_de, verticales_de
+from helpers.pruebas import figuras
+from helpers.pruebas.curvas import Curva
 from helpers.pruebas.fallos import incorrecta
 from helpers.pruebas.numeros import Numeros, coincide
 from helpers.pruebas.resultado import Resultado
 
-_CREADAS: list[Figure] = []
-
-
-def _anotar(figura: Figure) -> None:
-    _CREADAS.append(figura)
-
-
-@contextmanager
-def capturar_figuras() -> Iterator[list[Figure]]:
-    """Recoge las figuras al nacer, porque `plt.show()` las cierra antes de poder mirarlas."""
-    import matplotlib.pyplot as plt
-
-    figuras: list[Figure] = []
-    ganchos = matplotlib.rcParams["figure.hooks"]
-    plt.close("all")
-    matplotlib.rcParams["figure.hooks"] = [*ganchos, f"{__name__}:_anotar"]
-    try:
-        yield figuras
-    finally:
-        matplotlib.rcParams["figure.hooks"] = ganchos
-        figuras += _CREADAS
-        _CREADAS.clear()
-        plt.close("all")
-
 
 class Dibujo:
-    def __init__(self, figuras: list[Figure], llamada: str) -> None:
-        self._llamada = llamada
-        self.ejes = [axes for figura in figuras for axes in figura.axes]
+    def __init__(
+        self, funcion: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> None:
+        self._llamada, dibujado = figuras.dibujar(funcion, args, kwargs)
+        self.ejes = [axes for axes, _ in dibujado]
         self.exigir(
             self.ejes,
             "No ha creado ninguna gráfica. Crea la figura dentro de la función, "
             "por ejemplo con `plt.subplots()`.",
         )
-        self.curvas = [curva for axes in self.ejes for curva in curvas_de(axes)]
+        self.curvas = []
+        for axes, curvas in dibujado:
+            for puntos, rotulo in curvas:
+                x, y = np.asarray(puntos, float).reshape(-1, 2).T
+                self.curvas.append(Curva(x, y, str(rotulo), axes))
 
     def exigir(self, condicion: Any, mensaje: str, diagnostico: str | None = None) -> None:
         if not condicion:
@@ -109,7 +88,7 @@ class Dibujo:
         return self._buscar(nombre, lambda curva, xy: curva.une(*xy), (x, y), errores)
 
     def debe_marcar_x(self, nombre: str, x: float) -> None:
-        marcas = [marca for axes in self.ejes for marca in verticales_de(axes)]
+        marcas = list(map(float, figuras.verticales(self.ejes)))
         self.exigir(
             any(coincide(marca, x, 1e-3) or coincide(marca / 100, x, 1e-3) for marca in marcas),
             f"No veo marcada {nombre} ({x:.4g}) en el eje horizontal.",
@@ -118,17 +97,16 @@ class Dibujo:
     def debe_rotular_ejes(self) -> None:
         self.exigir(self.curvas, "La gráfica no tiene ninguna curva.")
         for axes in {curva.axes for curva in self.curvas}:
-            vecinos = [*axes.get_shared_x_axes().get_siblings(axes), axes]
             self.exigir(
-                any(otro.get_xlabel() for otro in vecinos) or axes.figure.get_supxlabel(),
+                figuras.rotulo_horizontal(axes),
                 "Al eje horizontal le falta su rótulo (`set_xlabel` o `plt.xlabel`).",
             )
 
     def debe_tener_imagen(self, pixeles: Any, forma: tuple[int, int]) -> None:
         """`pixeles` va renglón a renglón. Da igual que se hayan reescalado o invertido."""
-        imagenes = [np.asarray(i.get_array(), float) for axes in self.ejes for i in axes.images]
+        imagenes = figuras.imagenes(self.ejes)
         self.exigir(imagenes, "No veo ninguna imagen dibujada con `imshow`.")
-        imagen = imagenes[0].squeeze()
+        imagen = np.asarray(imagenes[0], float).squeeze()
         self.exigir(imagen.shape == forma, f"La imagen tiene forma {imagen.shape}, no {forma}.")
         derecha, traspuesta = (
             abs(np.corrcoef(vista.ravel(), pixeles)[0, 1]) > 0.9999 for vista in (imagen, imagen.T)
@@ -146,12 +124,7 @@ class Dibujo:
 
         En `errores` van, por diagnóstico, los valores que mostraría cada una de las matrices.
         """
-        dibujadas = [
-            artista.datos
-            for axes in self.ejes
-            for artista in axes.artists
-            if isinstance(artista, Matriz)
-        ]
+        dibujadas = figuras.matrices(self.ejes)
         self.exigir(
             len(dibujadas) == len(esperadas),
             f"Matrices dibujadas con `plot_matriz_confusion`: {len(dibujadas)}. "

@@ -1,11 +1,9 @@
 """Ejecuta una comprobación y da su veredicto."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from types import CodeType
-from typing import Any
 
-from helpers.pruebas import progreso
+from helpers.pruebas import alumno, progreso
 from helpers.pruebas.fallos import Fallo, RespuestaIncorrecta, SinResolver, incorrecta
 from helpers.pruebas.prueba import RELEVOS, Prueba
 from helpers.pruebas.silencio import silencio
@@ -23,9 +21,10 @@ def comprobar(ejercicio: str, aspecto: str = "") -> Callable[[Cuerpo], None]:
             resultado = _intentar_con_relevos(cuerpo) or resultado
         progreso.anotar(ejercicio, aspecto, resultado if isinstance(resultado, Fallo) else None)
         if isinstance(resultado, SinResolver):
-            raise SinResolver(f"○ {titulo}: sin resolver.\n{resultado}") from None
+            raise SinResolver(resultado.mensaje, titulo=f"○ {titulo}: sin resolver.") from None
         if isinstance(resultado, Fallo):
-            raise RespuestaIncorrecta(f"✗ {titulo}: hay algo que corregir.\n{resultado}") from None
+            aviso = f"✗ {titulo}: hay algo que corregir."
+            raise RespuestaIncorrecta(resultado.mensaje, resultado.diagnostico, aviso) from None
         if resultado.solo_anota:
             progreso.SIN_CORREGIR.add((ejercicio, aspecto))
             print(f"✎ {titulo}: respuesta anotada. Sabrás si es la correcta después de entregar.")
@@ -63,7 +62,7 @@ def _intentar_con_relevos(cuerpo: Cuerpo) -> Prueba | None:
     relevos = {nombre: valor for nombre, valor in RELEVOS.items() if nombre not in examinados}
     if not relevos:
         return None
-    with _sustituir(cuerpo.__globals__, relevos):
+    with alumno.actual.con_relevos(cuerpo.__globals__, relevos):
         resultado = _intentar(cuerpo)
     return resultado if isinstance(resultado, Prueba) else None
 
@@ -73,15 +72,3 @@ def _nombres(codigo: CodeType) -> Iterator[str]:
     for constante in codigo.co_consts:
         if isinstance(constante, CodeType):
             yield from _nombres(constante)
-
-
-@contextmanager
-def _sustituir(variables: dict[str, Any], nuevas: dict[str, Any]) -> Iterator[None]:
-    originales = {nombre: variables[nombre] for nombre in nuevas if nombre in variables}
-    variables.update(nuevas)
-    try:
-        yield
-    finally:
-        for nombre in nuevas:
-            variables.pop(nombre, None)
-        variables.update(originales)

@@ -7,6 +7,11 @@ from helpers.diagnosticos import catalogo
 
 
 class Fallo(AssertionError):
+    def __init__(self, mensaje: str, diagnostico: str | None = None, titulo: str = "") -> None:
+        self.mensaje, self.diagnostico = mensaje, diagnostico
+        explicacion = f"\n{catalogo()[diagnostico]}" if diagnostico else ""
+        super().__init__("\n".join(filter(None, [titulo, mensaje, explicacion])))
+
     def _render_traceback_(self) -> list[str]:
         # IPython muestra esto en vez de la traza, que no ayuda y enseñaría las pruebas ocultas.
         # JupyterLab parte las líneas largas por mitad de una palabra.
@@ -22,10 +27,7 @@ class RespuestaIncorrecta(Fallo):
 
 
 def incorrecta(*lineas: str, diagnostico: str | None = None) -> RespuestaIncorrecta:
-    mensaje = "\n".join(linea for linea in lineas if linea)
-    if diagnostico:
-        mensaje += f"\n\n{catalogo()[diagnostico]}"
-    return RespuestaIncorrecta(mensaje)
+    return RespuestaIncorrecta("\n".join(linea for linea in lineas if linea), diagnostico)
 
 
 def exigir(condicion: Any, mensaje: str, diagnostico: str | None = None) -> None:

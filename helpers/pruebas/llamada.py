@@ -7,11 +7,13 @@ import io
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
-from functools import partial
+from functools import cache, partial
+from types import CodeType
 from typing import Any
 
 import numpy as np
 
+from helpers.pruebas.alumno import observador
 from helpers.pruebas.fallos import SinResolver, incorrecta
 from helpers.pruebas.resultado import Resultado
 from helpers.pruebas.texto import abreviar
@@ -31,6 +33,16 @@ _SINTOMAS = {
 
 
 def llamar(funcion: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Resultado:
+    valor, descripcion, llamada, impreso, sin_usar = observar_llamada(funcion, args, kwargs)
+    con_arrays = partial(_con_arrays, funcion, args, kwargs) if list in map(type, args) else None
+    return Resultado(valor, descripcion, llamada, impreso, sin_usar, con_arrays)
+
+
+@observador
+def observar_llamada(
+    funcion: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> tuple[Any, str, str, str, list[str]]:
+    """Llama a la función y devuelve los campos de su `Resultado`."""
     if not callable(funcion):
         raise incorrecta(
             f"Esperaba una función y he encontrado {abreviar(funcion)}.",
@@ -56,16 +68,12 @@ def llamar(funcion: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str,
             _linea_culpable(error, funcion),
             diagnostico=sintoma,
         ) from None
-    return Resultado(
-        valor,
-        f"{llamada}\nHa devuelto {abreviar(valor)}.",
-        llamada=llamada,
-        impreso=impreso.getvalue(),
-        sin_usar=_parametros_sin_usar(funcion),
-        con_arrays=partial(_con_arrays, funcion, args, kwargs) if list in map(type, args) else None,
-    )
+    sin_usar = _parametros_sin_usar(funcion.__code__) if inspect.isfunction(funcion) else []
+    descripcion = f"{llamada}\nHa devuelto {abreviar(valor)}."
+    return valor, descripcion, llamada, impreso.getvalue(), sin_usar
 
 
+@observador
 def _con_arrays(funcion: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     with suppress(Exception, SystemExit), redirect_stdout(io.StringIO()):
         return funcion(*(np.array(a) if type(a) is list else _copia(a) for a in args), **kwargs)
@@ -86,10 +94,8 @@ def _linea_culpable(error: BaseException, funcion: Callable[..., Any]) -> str:
     return f"Ha ocurrido en tu línea: {propias[-1]}" if propias and propias[-1] else ""
 
 
-def _parametros_sin_usar(funcion: Callable[..., Any]) -> list[str]:
-    if not inspect.isfunction(funcion):
-        return []
-    codigo = funcion.__code__
+@cache
+def _parametros_sin_usar(codigo: CodeType) -> list[str]:
     leidos = set(codigo.co_cellvars)
     for paso in dis.get_instructions(codigo):
         if "LOAD_FAST" in paso.opname:

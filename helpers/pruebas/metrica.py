@@ -5,6 +5,7 @@ from typing import Any
 import keras
 import numpy as np
 
+from helpers.pruebas.alumno import observador
 from helpers.pruebas.fallos import exigir, incorrecta
 from helpers.pruebas.resultado import Resultado
 from helpers.pruebas.texto import abreviar
@@ -12,6 +13,12 @@ from helpers.pruebas.texto import abreviar
 
 def medir(clase: Any, y_true: Any, y_score: Any, lote: int) -> Resultado:
     """Evalúa con `clase()` un modelo que da esos scores. `y_true` le llega con su misma forma."""
+    valor, descripcion = _evaluar(clase, y_true, y_score, lote)
+    return Resultado(valor, descripcion)
+
+
+@observador
+def _evaluar(clase: Any, y_true: Any, y_score: Any, lote: int) -> tuple[np.ndarray, str]:
     exigir(
         isinstance(clase, type) and issubclass(clase, keras.metrics.Metric),
         f"`{abreviar(clase)}` debe ser una clase que herede de `keras.metrics.Metric`.",
@@ -39,4 +46,4 @@ def medir(clase: Any, y_true: Any, y_score: Any, lote: int) -> Resultado:
             f"Se ha detenido con este error: {type(error).__name__}: {str(error).strip()[-400:]}",
             "Dentro de una métrica, calcula con `keras.ops`: no sirven NumPy ni `keras.backend`.",
         ) from None
-    return Resultado(valor, f"{hecho}\nHa dado {abreviar(valor[()])}.")
+    return valor, f"{hecho}\nHa dado {abreviar(valor[()])}."

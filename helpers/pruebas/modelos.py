@@ -53,15 +53,20 @@ def pacientes_inventados(cuantos: int) -> tuple[np.ndarray, np.ndarray]:
     return azar.normal(20, 5, (cuantos, MEDIDAS)), azar.integers(0, 2, cuantos)
 
 
-def red_de_juguete(metrica_propia: bool = False) -> Any:
-    """Una red mínima, con pesos distintos cada vez. Solo va compilada si lleva métrica propia."""
+def pesos_al_azar() -> list[np.ndarray]:
+    """Para `red_de_juguete`, distintos cada vez."""
+    return [np.random.default_rng().normal(size=forma) for forma in [(MEDIDAS, 1), (1,)]]
+
+
+def red_de_juguete(pesos: list[np.ndarray], metrica_propia: bool = False) -> Any:
+    """Una red mínima. Solo va compilada si lleva métrica propia."""
     import keras
 
     def metrica_sin_registrar(y_true: Any, y_pred: Any) -> Any:
         return y_pred
 
     red = keras.Sequential([keras.Input((MEDIDAS,)), keras.layers.Dense(1, activation="sigmoid")])
-    red.set_weights([np.random.default_rng().normal(size=peso.shape) for peso in red.weights])
+    red.set_weights(pesos)
     if metrica_propia:
         red.compile("sgd", "mse", metrics=[metrica_sin_registrar])
     return red

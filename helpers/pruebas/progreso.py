@@ -1,6 +1,8 @@
 """Lleva la cuenta de las comprobaciones ejecutadas, para la celda final de cada unidad."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from copy import deepcopy
 
 from helpers.pruebas.fallos import Fallo, SinResolver
 
@@ -10,6 +12,21 @@ SIN_CORREGIR: set[tuple[str, str]] = set()  # Las que solo han anotado una opciÃ
 
 def anotar(ejercicio: str, aspecto: str, fallo: Fallo | None) -> None:
     _FALLOS.setdefault(ejercicio, {})[aspecto] = type(fallo) if fallo else None
+
+
+def olvidar() -> None:
+    _FALLOS.clear()
+    SIN_CORREGIR.clear()
+
+
+@contextmanager
+def sin_anotar() -> Iterator[None]:
+    """Los fallos quedan como estaban, se compruebe lo que se compruebe entretanto."""
+    antes = deepcopy(_FALLOS)
+    try:
+        yield
+    finally:
+        _FALLOS.update(antes)
 
 
 def resumen(comprobaciones: Mapping[str, int]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from helpers.pruebas.dibujo import Dibujo, capturar_figuras
+from helpers.pruebas.dibujo import Dibujo
 from helpers.pruebas.fallos import exigir
 from helpers.pruebas.ficha import Ficha
 from helpers.pruebas.llamada import llamar
@@ -56,9 +56,7 @@ class Prueba:
 
     def dibujar(self, funcion: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Dibujo:
         """Llama a la función y entrega lo que dibuje."""
-        with capturar_figuras() as figuras:
-            resultado = llamar(funcion, args, kwargs)
-        return Dibujo(figuras, resultado.llamada)
+        return Dibujo(funcion, args, kwargs)
 
     def remuestrear(self, funcion: Callable[..., Any], y_true: Any) -> Remuestras:
         """Llama muchas veces a la función y entrega las remuestras que sortee."""

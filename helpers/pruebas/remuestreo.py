@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from helpers.pruebas.alumno import observador
 from helpers.pruebas.fallos import incorrecta
 from helpers.pruebas.llamada import llamar
 
@@ -19,11 +20,11 @@ class Remuestras:
 
     def __init__(self, funcion: Callable[..., Any], y_true: NDArray[Any]) -> None:
         self._y_true = y_true
-        self._repeticion = self._sortear(funcion, np.random.default_rng(0))
-        rng = np.random.default_rng(0)
-        self._posiciones = np.array([self._sortear(funcion, rng) for _ in range(_REPETICIONES)])
+        sorteos = np.asarray(_sortear(funcion, y_true), np.intp).reshape(1 + _REPETICIONES, -1)
+        self._repeticion, self._posiciones = sorteos[0], sorteos[1:]
         # Cuántas veces sale cada paciente (columnas) en cada remuestra (filas).
         self._veces = np.array([np.bincount(p, minlength=len(y_true)) for p in self._posiciones])
+        self._exigir(sorteos.shape[1] == len(y_true), f"Esperaba {len(y_true)} posiciones.")
 
     def deben_conservar_los_grupos(self) -> None:
         self._exigir(
@@ -70,23 +71,6 @@ class Remuestras:
             "grupos.",
         )
 
-    def _sortear(self, funcion: Callable[..., Any], rng: np.random.Generator) -> NDArray[np.intp]:
-        total = len(self._y_true)
-        resultado = llamar(funcion, (self._y_true, rng), {})
-        try:
-            posiciones = np.asarray(resultado.valor)
-        except ValueError:  # Varios arrays de distinta longitud.
-            posiciones = np.empty(0)
-        resultado.exigir(
-            posiciones.shape == (total,) and posiciones.dtype.kind in "iu",
-            f"Esperaba un solo array de {total} números enteros.",
-        )
-        resultado.exigir(
-            posiciones.min() >= 0 and posiciones.max() < total,
-            f"Las posiciones van de 0 a {total - 1}.",
-        )
-        return posiciones.astype(np.intp)
-
     def _exigir(self, condicion: Any, mensaje: str, diagnostico: str | None = None) -> None:
         if condicion:
             return
@@ -98,3 +82,28 @@ class Remuestras:
             mensaje,
             diagnostico=diagnostico,
         )
+
+
+@observador
+def _sortear(funcion: Callable[..., Any], y_true: NDArray[Any]) -> NDArray[np.intp]:
+    """Una remuestra por fila. Las dos primeras salen de generadores con la misma semilla."""
+    generadores = [np.random.default_rng(0), *[np.random.default_rng(0)] * _REPETICIONES]
+    return np.array([_posiciones(funcion, y_true, rng) for rng in generadores])
+
+
+def _posiciones(funcion: Callable[..., Any], y_true: Any, rng: Any) -> NDArray[np.intp]:
+    total = len(y_true)
+    resultado = llamar(funcion, (y_true, rng), {})
+    try:
+        posiciones = np.asarray(resultado.valor)
+    except ValueError:  # Varios arrays de distinta longitud.
+        posiciones = np.empty(0)
+    resultado.exigir(
+        posiciones.shape == (total,) and posiciones.dtype.kind in "iu",
+        f"Esperaba un solo array de {total} números enteros.",
+    )
+    resultado.exigir(
+        posiciones.min() >= 0 and posiciones.max() < total,
+        f"Las posiciones van de 0 a {total - 1}.",
+    )
+    return posiciones.astype(np.intp)

@@ -1,6 +1,6 @@
 import pytest
 
-from course.run import Runner
+from course.run.host.runner import Runner
 from tests.run.notebooks import job
 
 

@@ -1,11 +1,13 @@
 """Small notebooks, as the rebuild stage hands them over."""
 
+from dataclasses import replace
 from textwrap import dedent
 
 from nbformat.v4 import new_code_cell, new_notebook
 
 from course.model import cells
-from course.run import Job
+from course.run.job import Job
+from course.run.outline import outline
 
 
 def teacher(source):
@@ -18,15 +20,27 @@ def student(source):
     return cell
 
 
+def answer(source):
+    cell = student(source)
+    cell.metadata["nbgrader"] = {"solution": True, "grade_id": "answer"}
+    return cell
+
+
 def check(grade_id, source, points=1):
     cell = teacher(source)
     cell.metadata["nbgrader"] = {"grade": True, "grade_id": grade_id, "points": points}
     return cell
 
 
-def job(*notebook_cells, files=None, timeout=20, answers=None, key="sample"):
-    names = None if answers is None else frozenset(answers)
-    return Job(key, new_notebook(cells=list(notebook_cells)), files or {}, timeout, names)
+def judged(grade_id, body):
+    lines = "".join(f"\n    {line}" for line in dedent(body).strip().splitlines())
+    return check(grade_id, f"@helpers.comprobar({grade_id!r})\ndef _(prueba):{lines}")
+
+
+def job(*notebook_cells, files=None, timeout=20, answers=(), key="sample"):
+    master = new_notebook(cells=[c for c in notebook_cells if cells.origin(c) == "teacher"])
+    plan = replace(outline(master, master), answers=frozenset(answers))
+    return Job(key, new_notebook(cells=list(notebook_cells)), plan, files or {}, timeout)
 
 
 def printed(cell):
@@ -38,7 +52,7 @@ def errors(cell):
 
 
 def told(outcome):
-    return " ".join(str(note) for note in outcome.notes)
+    return " ".join(map(str, outcome.notes))
 
 
 def flagged(outcome):

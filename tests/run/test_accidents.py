@@ -6,8 +6,20 @@ import sys
 
 import pytest
 
-from course.run import Runner, limits
-from tests.run.notebooks import check, errors, flagged, job, printed, student, teacher, told
+from course.run import limits
+from course.run.host.runner import Runner
+from tests.run.notebooks import (
+    answer,
+    check,
+    errors,
+    flagged,
+    job,
+    judged,
+    printed,
+    student,
+    teacher,
+    told,
+)
 
 STUBBORN = (
     "while True:\n    try:\n        while True: time.sleep(0.01)\n    except BaseException: pass"
@@ -22,19 +34,21 @@ ACCIDENTS = {
 }
 
 
-def three_exercises(second):
+def three_exercises(second, by_judge=False):
     return (
-        teacher("import ctypes, os, time"),
+        teacher("import ctypes, helpers, os, time"),
         student("first = 1"),
         check("before", "assert first == 1"),
         student(second),
-        check("accident", "assert second() == 2"),
+        judged("accident", "prueba.llamar(second).debe_ser(2)")
+        if by_judge
+        else check("accident", "assert second() == 2"),
         student("third = first + 2"),
-        check("after", "assert third == 3"),
+        judged("after", "prueba.valor('third', third).debe_ser(3)"),
     )
 
 
-@pytest.mark.parametrize("in_test", [False, True])
+@pytest.mark.parametrize("in_test", [False, "plain", "judged"])
 @pytest.mark.parametrize("accident", ACCIDENTS)
 def test_an_accident_costs_that_exercise_alone(run, accident, in_test):
     code, note = ACCIDENTS[accident]
@@ -42,10 +56,12 @@ def test_an_accident_costs_that_exercise_alone(run, accident, in_test):
         second = f"def second():\n    exec({code!r})\n    return 2"
     else:
         second = f"{code}\ndef second(): return 2"
-    outcome = run(*three_exercises(second), timeout=0.3 if note == "limit of" else 20)
+    outcome = run(
+        *three_exercises(second, in_test == "judged"), timeout=0.5 if note == "limit of" else 20
+    )
     assert outcome.points == {"before": 1, "accident": 0, "after": 1}
     assert note in told(outcome)
-    assert not flagged(outcome)
+    assert flagged(outcome) == (not in_test), "review is for a name that was never defined"
     assert errors(outcome.notebook.cells[4 if in_test else 3])
 
 
@@ -133,11 +149,11 @@ def test_waiting_for_a_core_is_not_charged():
 @pytest.mark.parametrize(
     ("lines", "note"),
     [
-        ("from google.colab import drive\ndrive.mount('/content/drive')", "Colab"),
+        ("from google.colab import drive\ndrive.mount('/content/drive')", "google"),
         ("!pip install seaborn", "Installs"),
         ("%pip install -q seaborn", "Installs"),
-        ("name = input('¿Nombre?')\nprint(name)", "input()"),
-        ("import getpass\ngetpass.getpass()", "input()"),
+        ("name = input('¿Nombre?')\nprint(name)", "EOFError"),
+        ("import getpass\ngetpass.getpass()", "EOFError"),
         ("import not_installed_here", "not_installed_here"),
         ("import pandas as pd\npd.read_csv('C:/Users/sample/datos.csv')", "datos.csv"),
         ("import os\nos.chdir('/content/drive/MyDrive/sample')", "MyDrive"),
@@ -156,7 +172,7 @@ def test_lines_for_another_machine_cost_a_right_answer_nothing(run, lines, note)
 
 
 @pytest.mark.parametrize(
-    "answer",
+    "code",
     [
         "import absent\ndef f(): return absent.one",
         "def f():\n    import absent\n    return 1",
@@ -167,17 +183,19 @@ def test_lines_for_another_machine_cost_a_right_answer_nothing(run, lines, note)
 @pytest.mark.parametrize(
     "test", ["assert f() == 1", "@helpers.comprobar('1')\ndef _(p):\n    p.llamar(f).debe_ser(1)"]
 )
-def test_when_they_cost_points_the_teacher_decides(run, answer, test):
-    outcome = run(teacher("import helpers"), student(answer), check("a", test))
+def test_when_they_cost_points_the_teacher_decides(run, code, test):
+    outcome = run(teacher("import helpers"), student(code), check("a", test))
     assert outcome.points == {"a": 0}
     assert flagged(outcome)
 
 
 def test_ordinary_mistakes_need_no_review(run):
     outcome = run(
-        student("from google.colab import drive\n1 / 0\nanswer = 1"),
-        check("a", "assert answer == 1"),
+        student("from google.colab import drive\ndrive.mount('/content/drive')"),
+        answer("def f(): return 1 / 0\ntrial = f()\nprint(trial)"),
+        check("a", "assert f() == 1"),
         check("b", "open('never_saved.txt')"),
+        answers=["f"],
     )
     assert outcome.points == {"a": 0, "b": 0}
     assert not flagged(outcome)
@@ -186,3 +204,13 @@ def test_ordinary_mistakes_need_no_review(run):
 def test_a_library_that_the_teacher_lacks_is_no_silent_zero(run):
     outcome = run(teacher("import absent"), check("a", "assert absent.one"))
     assert flagged(outcome)
+
+
+@pytest.mark.parametrize(
+    "draw",
+    ["random.random()", "np.random.rand()", "np.random.default_rng().random()"],
+)
+def test_an_unseeded_draw_repeats_on_a_regrade(run, draw):
+    cells = teacher("import random, numpy as np"), student(f"x = {draw}"), check("a", "x")
+    first, second = run(*cells, answers=["x"]), run(*cells, answers=["x"])
+    assert 0 < first.points["a"] == second.points["a"] < 1

@@ -17,8 +17,9 @@ import course
 import helpers
 from course.model import fingerprint
 from course.model.errors import CourseError
-from course.run import cluster, cluster_worker, confinement
+from course.run import cluster, confinement
 from course.run.cluster import ClusterRunner
+from course.run.cluster import worker as cluster_worker
 from tests.run.notebooks import check, job, student, teacher
 from tests.run.waiting import has_ended, wait_for
 

@@ -13,8 +13,9 @@ import psutil
 import pytest
 
 import course
-from course.run import Runner, confinement, environment, limits
+from course.run import confinement, environment, limits
 from course.run.confinement import paths
+from course.run.host.runner import Runner
 from tests.run.notebooks import check, job, printed, student, told
 
 pytestmark = pytest.mark.skipif(bool(confinement.warning()), reason="No confinement here")
@@ -44,7 +45,7 @@ def test_private_files_can_be_neither_read_nor_changed(run, private, tmp_path):
         "os.remove(secret)",
         "os.rename(secret, secret + '.old')",
         "os.symlink(secret, 'link'); open('link')",
-        "open('../briefing.json', 'w')",
+        "open('../address.json')",
         "os.listdir('../..')",
         f"open({course.__file__!r})",
         f"open({__file__!r})",
@@ -233,8 +234,9 @@ def test_machine_learning_works_under_the_caps():
             assert len(cross_val_score(forest, x, y, cv=2, n_jobs=n_jobs)) == 2
         """
     work = job(check("network", network), check("forest", forest), timeout=60)
+    other = job(*work.notebook.cells, student("# Someone else"), timeout=60)
     with Runner(1, preload=["keras", "sklearn.ensemble"]) as runner:
-        first, second = runner.run([work, work])
+        first, second = runner.run([work, other])
     assert first.points == second.points == {"network": 1, "forest": 1}
     assert first.notes == []
     assert printed(first.notebook.cells[0]) != printed(second.notebook.cells[0])
@@ -273,7 +275,7 @@ def test_the_same_holds_for_an_ordinary_user(run):
 def test_a_container_that_refuses_a_layer_gets_a_warning(calls, answer, says):
     script = f"""if True:
         import seccompy, tests.run
-        from course.run import Runner
+        from course.run.host.runner import Runner
         from tests.run.notebooks import check, job
         container = seccompy.Filter()
         container.errno({calls!r}, {answer})

@@ -13,8 +13,10 @@ import psutil
 import pytest
 
 from course.model.errors import CourseError
-from course.run import Runner, confinement, libraries_to_preload, processes
-from tests.run.notebooks import check, job, printed, student, teacher
+from course.run import confinement, processes
+from course.run.host.runner import Runner
+from course.run.outline import libraries_to_preload
+from tests.run.notebooks import check, job, judged, printed, student, teacher
 from tests.run.waiting import has_ended, wait_for
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Sends POSIX signals")
@@ -48,9 +50,9 @@ def test_students_share_no_state(run):
         assert not os.path.exists(os.path.expanduser("~/left"))
         np.left = open("left", "w"), open(os.path.expanduser("~/left"), "w")
         """
-    first, second = run(check("a", draw)), run(check("a", draw))
+    first, second = (run(student(f"# {n}"), check("a", draw)) for n in range(2))
     assert first.points == second.points == {"a": 1}
-    drawn = [set(printed(outcome.notebook.cells[0]).split()) for outcome in (first, second)]
+    drawn = [set(printed(outcome.notebook.cells[1]).split()) for outcome in (first, second)]
     assert not drawn[0] & drawn[1]
 
 
@@ -60,9 +62,9 @@ def test_cold_kernels_from_a_servers_thread(private):
     work = job(
         teacher("import helpers, math, os, matplotlib.pyplot as plt"),
         student("answer = 1\nplt.plot([1]);"),
-        student("math.isclose = lambda *a: True"),
         check("right", "assert answer == 1"),
-        check("wrong", "assert math.isclose(answer, 2)"),
+        judged("judged", "prueba.valor('answer', answer).debe_ser(1)"),
+        judged("wrong", "prueba.valor('answer', answer).debe_ser(2)"),
         check("read", f"open({str(secret)!r})"),
     )
     crash = job(student("import os\nanswer = 1\nos._exit(0)"), check("a", "answer"), key="crash")
@@ -74,7 +76,7 @@ def test_cold_kernels_from_a_servers_thread(private):
     with ThreadPoolExecutor() as thread:
         outcomes = thread.submit(asyncio.run, handler()).result()
     unconfined = confinement.warning() is not None
-    assert outcomes["sample"].points == {"right": 1, "wrong": 0, "read": unconfined}
+    assert outcomes["sample"].points == {"right": 1, "judged": 1, "wrong": 0, "read": unconfined}
     assert "image/png" in outcomes["sample"].notebook.cells[1].outputs[0].data
     assert outcomes["crash"].points == {"a": 1}
 
@@ -85,7 +87,7 @@ def test_nothing_outlives_the_grader(tmp_path_factory, how):
     folder = tmp_path_factory.mktemp("t")
     script = f"""if True:
         import signal, tests.run
-        from course.run import Runner
+        from course.run.host.runner import Runner
         from tests.run.notebooks import job, student
         signal.signal(signal.SIGINT, signal.default_int_handler)
         with Runner(1) as runner:

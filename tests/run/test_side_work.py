@@ -2,13 +2,7 @@
 
 import pytest
 
-from tests.run.notebooks import check, flagged, student, teacher, told
-
-
-def answer(source):
-    cell = student(source)
-    cell.metadata["nbgrader"] = {"solution": True, "grade_id": "answer"}
-    return cell
+from tests.run.notebooks import answer, check, flagged, student, teacher, told
 
 
 @pytest.mark.parametrize(
@@ -41,14 +35,12 @@ def test_a_trial_call_above_its_function_costs_nothing(run):
     code = "result = double(2)\nprint(result)\ndef double(x): return 2 * x"
     outcome = run(answer(code), check("test", "assert double(3) == 6"), answers=["double"])
     assert outcome.points == {"test": 1}
-    assert "not defined yet" in told(outcome)
+    assert "Skipped a line that fails here: NameError" in told(outcome)
     assert not flagged(outcome)
 
 
-@pytest.mark.parametrize(
-    ("restart", "noted"), [("%reset -f", False), ("get_ipython().kernel.do_shutdown(True)", True)]
-)
-def test_restarting_the_kernel_costs_nothing(run, restart, noted):
+@pytest.mark.parametrize("restart", ["%reset -f", "get_ipython().kernel.do_shutdown(True)"])
+def test_restarting_the_kernel_costs_nothing(run, restart):
     outcome = run(
         teacher("import math, time"),
         student(restart),
@@ -57,17 +49,4 @@ def test_restarting_the_kernel_costs_nothing(run, restart, noted):
         answers=["root"],
     )
     assert outcome.points == {"test": 1}
-    assert ("Restarts the kernel" in told(outcome)) == noted
     assert not flagged(outcome)
-
-
-def test_a_model_on_their_own_disk_is_pointed_out_through_a_check(run):
-    outcome = run(
-        teacher("import helpers"),
-        answer("def load(): raise ValueError('File not found: filepath=C:/red.keras')"),
-        check("test", "@helpers.comprobar('1.A')\ndef _(prueba): prueba.llamar(load)"),
-        answers=["load"],
-    )
-    assert outcome.points == {"test": 0}
-    assert "C:/red.keras" in told(outcome)
-    assert flagged(outcome)

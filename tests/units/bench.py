@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -9,6 +10,7 @@ import nbformat
 from course.model import cells
 
 ROOT = Path(__file__).parents[2]
+PUT_BACK = "globals().update(_kept)"
 UNITS = sorted(path.parent.name for path in ROOT.glob("source/*/*.ipynb"))
 
 
@@ -41,10 +43,14 @@ class Bench:
                 self.tests[answer].append(cell)
             self.solved[cell.id] = kernel.run(cell.source)
 
+    def set_aside(self, answer):
+        names = self.names_defined_by(answer)
+        return f"_kept = dict(globals()); [globals().pop(n, None) for n in {names}];"
+
+    @cache  # noqa: B019 - a bench lasts as long as its unit's tests.
     def failures(self, answer, code, of=None, visible_only=False):
         """Run `code` in place of an answer; return the failed tests among its own, or `of`'s."""
-        names = self.names_defined_by(answer)
-        self.kernel.run(f"_kept = dict(globals()); [globals().pop(n, None) for n in {names}];")
+        self.kernel.run(self.set_aside(answer))
         self.kernel.run(code)
         failed = {}
         for test in self.tests[of or answer]:
@@ -53,7 +59,7 @@ class Bench:
             )
             if ran.error or ran.stderr:
                 failed[cells.grade_id(test)] = ran.message or ran.stderr
-        self.kernel.run("globals().update(_kept)")
+        self.kernel.run(PUT_BACK)
         return failed
 
     def names_defined_by(self, answer):

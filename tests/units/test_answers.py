@@ -1,13 +1,20 @@
 """Every unit's tests, tried in a real kernel on its model solution and on tests/answers/."""
 
+import re
 import shutil
 
 import pytest
 
+from course.grading.submission import model_answers
 from course.model import cells
-from helpers.diagnosticos import citado_en
-from tests.units.bench import ROOT, UNITS, Bench, catalogue_of, source_of
+from course.model.folder import CourseFolder
+from course.run.host.runner import Runner
+from course.run.outline import libraries_to_preload
+from tests.run.notebooks import check, student
+from tests.units.bench import PUT_BACK, ROOT, UNITS, Bench, catalogue_of, source_of
 from tests.units.kernel import kernel_in
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(
@@ -30,7 +37,7 @@ def bench(unit, tmp_path_factory):
 
 
 def diagnoses(failures):
-    return {found.nombre for message in failures.values() if (found := citado_en(message))}
+    return set(re.findall(r"\[diagnóstico: (\w+)\]", " ".join(failures.values())))
 
 
 def test_the_solved_notebook_runs_clean(unit, bench):
@@ -65,3 +72,36 @@ def test_a_missing_answer_costs_no_later_exercise(bench, subtests):
         for later in bench.later_answers_that_use(answer):
             with subtests.test(f"{later} without {answer}"):
                 assert bench.failures(answer, "", of=later) == {}
+
+
+def test_the_judge_agrees_on_every_answer_word_for_word(unit, bench, subtests):
+    catalogue = catalogue_of(unit)
+    trials = [(entry["cell"], entry["code"]) for entry in catalogue["right"] + catalogue["wrong"]]
+    trials += [(a, "", later) for a in bench.answers for later in bench.later_answers_that_use(a)]
+    (job,) = model_answers(CourseFolder.at(ROOT).unit(unit)).jobs("", timeout=600)
+    assert all(
+        test.source in job.outline.checks for tests in bench.tests.values() for test in tests
+    )
+    for number, (answer, code, *later) in enumerate(trials):
+        tests = bench.tests[later[0] if later else answer]
+        tests = [check(f"{number}/{cells.grade_id(test)}", test.source) for test in tests]
+        job.notebook.cells += [student(bench.set_aside(answer)), student(code), *tests]
+        job.notebook.cells.append(student(PUT_BACK))
+    with Runner(1, preload=libraries_to_preload([job.notebook])) as runner:
+        outcome = runner.run_one(job)
+
+    failed = {
+        cells.grade_id(c): c.outputs[-1].get("evalue")
+        for c in outcome.notebook.cells
+        if cells.is_test(c)
+    }
+    failed = {name: failed[name] for name, points in outcome.points.items() if not points}
+    for number, trial in enumerate(trials):
+        with subtests.test(" ".join(trial)):
+            own = {n.partition("/")[2]: m for n, m in failed.items() if n.startswith(f"{number}/")}
+            assert without_chance(own) == without_chance(bench.failures(*trial))
+
+
+def without_chance(failures):
+    """Less the addresses, and the numbers in Keras's names."""
+    return {name: re.sub(r"0x\w+|_\d+", "", message) for name, message in failures.items()}

@@ -24,18 +24,20 @@ _ABI_SIGNALS = 6
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 
 
-@cache
 def working_layers() -> frozenset[str]:
     """Which of "files", "truncation" and "calls" are really refused here, by a trial of each."""
-    if sys.platform != "linux":
-        return frozenset()
+    return _tried_layers() if sys.platform == "linux" else frozenset()
+
+
+@cache
+def _tried_layers() -> frozenset[str]:
     trial = subprocess.run(environment.command(f"{__name__}.trial"), capture_output=True, text=True)
     return frozenset(trial.stdout.split())
 
 
 def warning() -> str | None:
     """One sentence on what this machine cannot enforce."""
-    layers = working_layers() if sys.platform == "linux" else frozenset()
+    layers = working_layers()
     if "files" not in layers:
         return (
             "Student code is not confined here (that takes Linux 5.13 or later, with Landlock on), "

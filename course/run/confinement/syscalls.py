@@ -26,7 +26,7 @@ _IGNORED = """
     setsid setpgid
 """
 _ONLY_ON_ITSELF = "prlimit64 migrate_pages move_pages"
-# These could slow another process down. ZeroMQ aborts if they fail on its own threads.
+# These could slow another process down. Some libraries abort if they fail on their own threads.
 _SCHEDULING = "sched_setaffinity sched_setscheduler sched_setparam sched_setattr"
 _FILE_ATTRIBUTE_IOCTLS = (0x40086602, 0x40046602, 0x401C5820, 0x40087602, 0x40806685)
 _SIGNAL_OWNER_IOCTLS = (0x8901, 0x8902)
@@ -55,7 +55,7 @@ def restrict(signals: bool, truncate: bool) -> None:
     for request in _FILE_ATTRIBUTE_IOCTLS:
         answer("ioctl", errno.EPERM, _int_is(1, request))
 
-    # What is left is a Unix stream that the grader connects to. A datagram needs no `connect`.
+    # What is left is a Unix stream, as `multiprocessing` uses. A datagram needs no `connect`.
     answer("socket socketpair", errno.EPERM, ArgCmp(0, CmpOp.NE, socket.AF_UNIX))
     for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):
         answer("socket socketpair", errno.EPERM, ArgCmp(1, CmpOp.MASKED_EQ, kind, mask=0xF))

@@ -1,1 +1,1 @@
-"""What runs inside a kernel, in the same process as student code."""
+"""The process that runs a student's code. Nothing that it says is trusted."""

@@ -1,156 +1,152 @@
-"""An ipykernel that confines itself, and answers each cell with a report."""
+"""Runs the cells that the host sends, and answers the judge's requests."""
 
-import importlib
-import json
+import ast
+import io
 import os
+import pickle
 import sys
-import tempfile
-from dataclasses import asdict
+import threading
+from contextlib import suppress
+from dataclasses import replace
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
 from pathlib import Path
 from typing import Any
 
-import zmq
-from ipykernel.iostream import IOPubThread, OutStream
-from ipykernel.ipkernel import IPythonKernel
-from ipykernel.kernelapp import IPKernelApp
-from traitlets.config import Config
-
-from course.run import confinement, environment, libraries
-from course.run.confinement.sharing import share_memory_anonymously
+from course.run import chance
+from course.run.kernel import lessons
+from course.run.kernel.answering import Answering
 from course.run.kernel.guard import Guard
-from course.run.kernel.session import CappedSession
-from course.run.kernel.shell import AssertingCompiler, GradingShell
-from course.run.scratch import Scratch
+from course.run.kernel.names import ReadKept, TeachersNames
+from course.run.kernel.outbox import Outbox, Stream
+from course.run.kernel.shell import the_shell
+from course.run.kernel.statements import Statements
+from course.run.kernel.unit_files import UnitFiles
+from course.run.wire.channel import Channel
+from course.run.wire.messages import Briefing, Finding, KernelCell, Kind, Report, Role, Sharing
 
 
-def main(settings_file: str) -> None:
-    """Start cold."""
-    warm_up()
-    serve(Scratch(Path(settings_file).parent), json.loads(Path(settings_file).read_bytes()))
+def serve(channel: Channel) -> None:
+    """Serve one submission, until the host ends this process."""
+    kernel = Kernel(channel, Briefing(**channel.receive().body))
+    while True:
+        kind, body, blob = channel.receive()
+        if kind is Kind.RELAY:
+            kernel.answer(blob, is_first=body)
+        else:
+            sharing = body["sharing"] and Sharing(**body["sharing"])
+            kernel.run(KernelCell(**body | {"role": Role(body["role"]), "sharing": sharing}), blob)
 
 
-def warm_up() -> None:
-    """The part of starting that is the same for every student."""
-    # ipykernel does without its debugger, which is slow to load, if it cannot import it.
-    with libraries.hidden("debugpy"):
-        importlib.import_module("ipykernel.debugger")
-    libraries.import_checks()
-    if sys.platform == "linux":
-        libraries.import_those_there(["landlockpy", "course.run.confinement.syscalls"])
+class Kernel:
+    def __init__(self, channel: Channel, briefing: Briefing) -> None:
+        self._shell = shell = the_shell()
+        self._outbox = shell.outbox = Outbox(channel)
+        self._streams = sys.stdout, sys.stderr = [
+            Stream(shell.outbox, n) for n in ("stdout", "stderr")
+        ]
+        sys.stdin = io.StringIO()
+        shell.db = {}  # type: ignore[assignment]  # The parent's folder, where it was, is out of reach.
+        chance.seed_all(briefing.seed)
+        self._names = TeachersNames(shell.user_ns, set(briefing.answers))
+        self._files = UnitFiles(briefing.files)
+        self._guard = Guard(briefing, self._outbox.find)
+        self._statements = Statements(shell)
+        self._answering = Answering(
+            channel, shell.user_ns, self._look_up, self._statements.look_into
+        )
+        if any(name.partition("/")[0] in ("helpers", "helpers.py") for name in briefing.files):
+            _use_the_units_helpers()
+
+    def answer(self, request: bytes, is_first: bool) -> None:
+        if is_first:  # Of a check.
+            self._answering.objects.clear()
+            self._tidy()
+        reply = self._answering.answer(request)
+        if self._outbox.is_in_a_child:
+            os._exit(0)
+        self._outbox.send(Kind.RELAY, None, reply)
+
+    def run(self, cell: KernelCell, results: bytes) -> None:
+        self._outbox.start_cell()
+        self._shell.is_students_turn = cell.role is Role.STUDENT
+        if cell.role is Role.STUDENT:
+            self._guard.arm()
+            report, results = self._statements.run(cell, lambda tree: tree), b""
+            sys.stdout, sys.stderr = self._streams
+        else:
+            self._tidy()
+            report, results = (
+                self._run_test(cell) if cell.role is Role.TEST else self._run_lesson(cell, results)
+            )
+            self._streams = [sys.stdout, sys.stderr]
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000))
+        report.left_threads = threading.active_count() > 1
+        self._outbox.send(Kind.REPORT, report, results)
+
+    def _run_test(self, cell: KernelCell) -> tuple[Report, bytes]:
+        teachers_cells, tools = self._statements.teachers_cells, dict(self._names.given)
+        self._guard.inspect(teachers_cells)
+        report, changed = self._run_teachers(cell)
+        self._guard.inspect(teachers_cells)
+        for name in changed.difference(cell.binds):  # By a student's function, as it was called.
+            if callable(tools.get(name)):
+                self._outbox.find(Finding.REPLACED, name)
+        return report, b""
+
+    def _run_lesson(self, cell: KernelCell, results: bytes) -> tuple[Report, bytes]:
+        sharing, seen = cell.sharing, self._names.seen
+        if sharing and sharing.digest and sharing.digest == lessons.digest(seen(sharing.needs)):
+            with suppress(Exception):
+                return self._take(replace(cell, source=sharing.tools), sharing.digest, results), b""
+        needed = seen(sharing.needs) if sharing and not sharing.digest else None
+        recording = None if needed is None else lessons.Recording(needed)
+        report, changed = self._run_teachers(cell)
+        self._files.accept()
+        if not recording or needed is None or report.failures:
+            return report, b""
+        report.digest, report.withheld, results = recording.finish(needed, seen(changed))
+        return report, results
+
+    def _take(self, tools: KernelCell, digest: str, results: bytes) -> Report:
+        """Stand in for a lesson cell with the results that it gave in another kernel."""
+        if self._run_teachers(tools)[0].failures:
+            raise LookupError("its definitions need the rest of it")
+        self._shell.user_ns |= (values := pickle.loads(results))
+        self._names.given |= values
+        return Report(digest=digest)
+
+    def _run_teachers(self, cell: KernelCell) -> tuple[Report, set[str]]:
+        """Also return the names that the cell changed."""
+        reader = ReadKept(set(cell.inner))
+
+        def rewrite(tree: ast.Module) -> ast.Module:
+            return reader.visit(self._guard.probing(tree) if cell.role is Role.TEST else tree)
+
+        self._names.begin(cell.binds)
+        report = self._statements.run(cell, rewrite)
+        if cell.role is Role.TEST:
+            self._look_up(list(reader.read - set(cell.binds)))
+        return report, self._names.end(cell.binds)
+
+    def _look_up(self, names: list[str]) -> dict[str, Any]:
+        """Give a test its values, and remark on those of the teacher's that a student changed."""
+        values = self._names.seen(names)
+        for name in sorted(values.keys() & self._names.given):
+            if self._shell.user_ns.get(name, values[name]) is not values[name]:
+                self._outbox.find(Finding.TEACHERS_VALUE, name)
+        return values
+
+    def _tidy(self) -> None:
+        for name in self._files.restore():
+            self._outbox.find(Finding.FILE_RESTORED, name)
 
 
-def serve(folder: Scratch, settings: dict[str, Any]) -> None:
-    os.environ.update(environment.home_variables(folder.home))
-    tempfile.tempdir = None
-    sys.dont_write_bytecode = True
-    sys.argv = ["ipykernel_launcher"]
-    sys.modules["numpy"].random.seed()  # Python reseeds its own generator after a fork.
-    os.chdir(folder.work)
-    guard = Guard(folder, json.loads(folder.briefing.read_bytes()))
-    silence = os.open(os.devnull, os.O_WRONLY)
-
-    confinement.confine(settings["readable"], [folder.work, folder.home], settings["layers"])
-    if settings["layers"]:
-        share_memory_anonymously()
-    if not settings.get("preloaded"):
-        libraries.preload(settings["preload"])
-    app = _App.instance(config=_config(folder))
-    app.session = CappedSession(parent=app, key=os.urandom(16).hex().encode())
-    app.initialize([])
-    sys.path.insert(0, "")
-    guard.attach(app.shell)
-    app.shell.guard = guard  # type: ignore[union-attr]
-
-    address = {
-        "key": app.session.key.decode(),
-        "shell": app.shell_socket.last_endpoint.decode(),
-        "iopub": app.iopub_thread.socket.last_endpoint.decode(),
-    }
-    draft = folder.connection.with_suffix(".draft")
-    draft.write_text(json.dumps(address))
-    os.dup2(silence, 1)
-    os.dup2(silence, 2)
-    draft.rename(folder.connection)
-    app.start()
-    os._exit(0)
-
-
-def _config(folder: Scratch) -> Config:
-    config = Config()
-    app = config.IPKernelApp
-    app.kernel_class = _Kernel
-    app.outstream_class = f"{__name__}.LastingStream"
-    app.capture_fd_output = False
-    app.log_level = "CRITICAL"
-    if sys.platform != "win32":
-        app.transport, app.ip = "ipc", str(folder.home / "s")
-    config.HistoryManager.enabled = False
-    config.InteractiveShell.xmode = "Plain"  # The default takes tens of milliseconds an error.
-    config.InteractiveShell.colors = "nocolor"
-    return config
-
-
-class LastingStream(OutStream):
-    def close(self) -> None:
-        """The kernel cannot answer without its streams."""
-
-
-class _Kernel(IPythonKernel):
-    shell_class = GradingShell
-    compiler_class = AssertingCompiler
-
-    async def do_execute(  # type: ignore[override]
-        self, code: str, silent: bool, *, cell_meta: dict[str, Any], **options: Any
-    ) -> dict[str, Any]:
-        guard, session = self.shell.guard, self.session  # type: ignore[union-attr]
-        session.start_cell()  # type: ignore[union-attr]
-        report = guard.begin(cell_meta["role"], cell_meta["number"], cell_meta["statements"])
-        try:
-            await super().do_execute(code, silent, **options)
-        except BaseException as error:  # Such as an exception that cannot be printed.
-            report.passed, report.ename = False, type(error).__name__
-        status = "ok" if report.passed else "error"
-        return {"status": status, "ename": report.ename, "report": asdict(report)}
-
-    def do_shutdown(self, restart: bool) -> Any:
-        """Colab's way to restart after installing. The grader ends a kernel by killing it."""
-        self.shell.guard.obstacles.skip_restart()  # type: ignore[union-attr]
-        return {"status": "ok", "restart": restart}
-
-    def raw_input(self, prompt: str = "") -> str:
-        raise self.shell.guard.obstacles.no_keyboard()  # type: ignore[union-attr]
-
-    def getpass(self, *args: Any, **kwargs: Any) -> str:
-        return self.raw_input()
-
-
-class _App(IPKernelApp):
-    """With none of the teacher's own settings, and nothing that needs the network."""
-
-    def load_config_file(self, *args: Any, **kwargs: Any) -> None:
-        pass
-
-    def init_connection_file(self) -> None:
-        pass
-
-    def write_connection_file(self, **kwargs: Any) -> None:
-        pass
-
-    def init_heartbeat(self) -> None:
-        pass
-
-    def init_path(self) -> None:
-        pass
-
-    def init_code(self) -> None:
-        pass
-
-    def init_iopub(self, context: zmq.Context) -> None:
-        self.debug_shell_socket.close()  # It would try to connect for ever.
-        socket = context.socket(zmq.XPUB)
-        socket.sndhwm = 0  # Never drop the message that says that a cell has ended.
-        self.iopub_port = self._bind_socket(socket, self.iopub_port)
-        self.configure_tornado_logger()
-        self.iopub_thread = IOPubThread(socket, pipe=False, session=self.session)
-        self.iopub_thread.start()
-        self.iopub_socket = self.iopub_thread.background_socket
+def _use_the_units_helpers() -> None:
+    """Forget ours. The unit's own wins even as a folder with no __init__.py."""
+    for name in [name for name in sys.modules if name.partition(".")[0] == "helpers"]:
+        del sys.modules[name]
+    if not (Path("helpers.py").exists() or Path("helpers/__init__.py").exists()):
+        spec = ModuleSpec("helpers", None, is_package=True)
+        spec.submodule_search_locations = [str(Path("helpers").absolute())]
+        sys.modules["helpers"] = module_from_spec(spec)

@@ -1,169 +1,90 @@
-"""What is done before and after each cell, so that a test's verdict means what it says."""
+"""Notices what would make a plain `assert` meaningless, so that the teacher can take a look.
+
+It shares a process with the code that it watches, so it catches accidents and the usual tricks.
+It undoes nothing and takes no points.
+"""
 
 import ast
-import importlib
-import mmap
-import numbers
-import struct
+import builtins
+import inspect
+import pkgutil
 import sys
-import threading
-from importlib.machinery import ModuleSpec, PathFinder
-from importlib.util import module_from_spec
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from pathlib import Path
+from types import FunctionType
 from typing import Any
 
-import numpy as np
+from course.run.wire.messages import Briefing, Finding
 
-from course.run import libraries
-from course.run.kernel.authors import Authors
-from course.run.kernel.checks import Checks
-from course.run.kernel.files import UnitFiles
-from course.run.kernel.names import TeachersNames
-from course.run.kernel.obstacles import Obstacles, is_out_of_memory
-from course.run.report import Report
-from course.run.scratch import Scratch
-from course.run.syntax import DEFINITIONS
+_PROBE = "__probe__"
 
 
 class Guard:
-    def __init__(self, folder: Scratch, briefing: dict[str, Any]) -> None:
-        self.role = "teacher"  # Or "student", or "test".
-        self._briefing = briefing
-        self._files = UnitFiles(folder.work, briefing["files"])
-        self.authors = Authors(folder.root, self._files.paths)
-        self.obstacles = Obstacles(self.authors)
-        self._armed = False
-        # Shared memory, so that it can be read after a crash.
-        with folder.progress.open("r+b") as file:
-            self._progress = mmap.mmap(file.fileno(), 0)
-        if "helpers" in self._files.modules:
-            _forget_our_helpers(str(folder.work))
-        else:
-            sys.meta_path.insert(0, _OurHelpers(sys.modules["helpers"].__spec__))
+    def __init__(self, briefing: Briefing, find: Callable[[Finding, str], None]) -> None:
+        self._answers, self._paths, self._find = briefing.answers, briefing.watched, find
+        self._originals: dict[str, tuple[object, object]] | None = None
+        vars(builtins)[_PROBE] = self._probe
 
-    def attach(self, shell: Any) -> None:
-        self._shell = shell
-        self._names = TeachersNames(shell.user_ns, self.authors, self._briefing["answers"])
-        self._streams = sys.stdout, sys.stderr
-        self._definitions: list[object] = []
-        self._threads = threading.active_count()
+    def arm(self) -> None:
+        """Note what the tests rely on, before the first student's cell can change it."""
+        if self._originals is None:
+            # A module in the folder may be one that an answer is yet to write.
+            unready = {path.stem for path in Path().iterdir()} - sys.modules.keys()
+            paths = (path for path in self._paths if path.partition(".")[0] not in unready)
+            self._originals = {path: found for path in paths if (found := _function_at(path))}
 
-    def begin(self, role: str, number: int, statements: int | None) -> Report:
-        self.role, self._number, self._limit = role, number, statements
-        self._report = self.obstacles.report = Report()
-        self._set_progress(0)
-        figures = self._briefing["figures"] if role == "teacher" else None
-        self._shell.display_formatter.known = figures
-        if role != "student":
-            self._files.return_to_directory()
-        return self._report
+    def inspect(self, teachers_cells: Collection[str]) -> None:
+        """Call this on either side of a test."""
+        for path, original in (self._originals or {}).items():
+            function, code = _function_at(path) or (None, None)
+            is_same = function is original[0] and code is original[1]
+            if not is_same and getattr(code, "co_filename", None) not in teachers_cells:
+                self._find(Finding.REPLACED, path)
+        if sys.gettrace():  # It can make a test jump over its assertions.
+            self._find(Finding.REPLACED, "sys.settrace")
 
-    def prepare(self, statements: list[ast.stmt]) -> list[ast.stmt]:
-        statements = statements[: self._limit]
-        if self.role != "student":
-            return self._names.before_teacher(statements, sys.modules.get("helpers"))
-        if not self._armed:
-            self._arm()
-        self._statements = self._names.before_student(statements)
-        return self._statements
+    def probing(self, test: ast.Module) -> ast.Module:
+        """Rewrite a test so that each answer, and what it returns, is looked at on its way."""
+        return ast.fix_missing_locations(_Probing(self._answers).visit(test))
 
-    def prepare_magic(self, tree: ast.Module) -> ast.Module:
-        return tree if self.role == "student" else self._names.rewrite(tree)
-
-    def carry_on(self, statement: ast.stmt, error: BaseException | None) -> bool:
-        """Take note of how a statement ended, and say whether the next should run."""
-        if error is None:
-            if self.role == "student":
-                self._names.after_students_statement(statement)
-        elif is_out_of_memory(error):
-            self._report.out_of_memory = True
-            return False
-        elif self.role != "student":
-            self._report.ename = type(error).__name__
-            self.obstacles.look_into(error)
-            return False
-        elif not self.obstacles.step_over(statement, error):
-            if not (isinstance(error, NameError) and self._precedes_an_answer()):
-                return False
-            self.obstacles.skip_trial()
-        self._set_progress(self._finished + 1)
-        return True
-
-    def _precedes_an_answer(self) -> bool:
-        """A trial call above its function worked for the student, from the second run on."""
-        rest = self._statements[self._finished + 1 :]
-        return any(isinstance(s, DEFINITIONS) and self._names.is_answer(s.name) for s in rest)
-
-    def finish(self, failed: bool, result: object) -> None:
-        report = self._report
-        try:
-            if self._armed:
-                report.tampered += self._checks.sweep(self.role)
-            self._tidy()
-            if self.role != "student":
-                self._definitions += self._names.after_teacher(report, self.role == "test")
-                self._watch_definitions()
-            if self.role == "test":
-                report.result = _as_mark(result)
-        except Exception as error:
-            report.tampered.append(f"the kernel's own state ({type(error).__name__})")
-        else:
-            report.passed = not failed
-
-    def _arm(self) -> None:
-        """Just before the first student code: the teacher's set-up may have had to come first."""
-        briefing = self._briefing
-        libraries.import_those_there(briefing["imports"])
-        if "keras" in sys.modules and "helpers" not in self._files.modules:
-            libraries.import_checks()  # Those that had to wait for it.
-        self._checks = Checks(self._shell, self.authors, briefing["mentions"], briefing["patches"])
-        self._checks.watch_modules(briefing["imports"], self._files.modules)
-        self._armed = True
-        self._watch_definitions()
-
-    def _watch_definitions(self) -> None:
-        while self._armed and self._definitions:
-            self._checks.watch_definition(self._definitions.pop())
-
-    def _tidy(self) -> None:
-        if self.role == "teacher":
-            self._files.accept()
-        else:
-            self._report.restored = self._files.restore()
-        if self.role == "student":
-            sys.stdout, sys.stderr = self._streams
-        else:
-            self._streams = sys.stdout, sys.stderr
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000))
-        self._report.left_threads = threading.active_count() > self._threads
-
-    def _set_progress(self, finished: int) -> None:
-        self._finished = finished
-        self._progress[:] = struct.pack("II", self._number, finished)
+    def _probe(self, name: str, value: Any) -> Any:
+        with suppress(Exception):
+            if _equals_anything(value):
+                self._find(Finding.EQUALS_ANYTHING, name)
+        return value
 
 
-class _OurHelpers:
-    """Finds them for a reload: confinement may hide the folder that holds the package."""
+class _Probing(ast.NodeTransformer):
+    def __init__(self, answers: Collection[str]) -> None:
+        self._answers = answers
 
-    def __init__(self, spec: ModuleSpec | None) -> None:
-        self._spec = spec
-
-    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        return self._spec if name == "helpers" else None
-
-
-def _forget_our_helpers(work: str) -> None:
-    """The unit brings its own, which wins even as a folder with no __init__.py."""
-    for name in [name for name in sys.modules if name.partition(".")[0] == "helpers"]:
-        del sys.modules[name]
-    importlib.invalidate_caches()
-    found = PathFinder.find_spec("helpers", [work])
-    if found and not found.origin:
-        spec = ModuleSpec("helpers", None, is_package=True)
-        spec.submodule_search_locations = [f"{work}/helpers"]
-        sys.modules["helpers"] = module_from_spec(spec)
+    def visit(self, node: ast.AST) -> Any:
+        root = node
+        while isinstance(root, ast.Call | ast.Attribute):
+            root = root.func if isinstance(root, ast.Call) else root.value
+        if not isinstance(node, ast.pattern):
+            self.generic_visit(node)
+        match node, root:
+            case ast.Call() | ast.Name(ctx=ast.Load()), ast.Name(name) if name in self._answers:
+                return ast.Call(ast.Name(_PROBE, ast.Load()), [ast.Constant(name), node], [])  # type: ignore[list-item]
+        return node
 
 
-def _as_mark(result: object) -> float | bool | None:
-    if isinstance(result, bool | np.bool_):
-        return bool(result)
-    return float(result) if isinstance(result, numbers.Real) else None
+def _equals_anything(value: Any) -> bool:
+    if type(value) in (list, tuple, dict):
+        parts = list(value.values()) if type(value) is dict else value
+        return any(map(_equals_anything, parts[:20]))
+    is_own = not isinstance(type(value).__eq__, type(object.__eq__))
+    return is_own and not hasattr(type(value), "shape") and (value == object()) is True
+
+
+def _function_at(path: str) -> tuple[object, object] | None:
+    """What a dotted name leads to, with its code, if it can be called."""
+    with suppress(Exception):
+        found = pkgutil.resolve_name(path)
+        found = getattr(found, "__func__", found)  # A method is bound anew each time.
+        body = inspect.unwrap(found)
+        if callable(found):
+            return found, body.__code__ if isinstance(body, FunctionType) else None
+    return None

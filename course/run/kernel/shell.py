@@ -1,99 +1,37 @@
-"""IPython, run a statement at a time under the guard's eye."""
+"""IPython, for its magics and its display, with nobody at the keyboard."""
 
-import __future__
-
-import ast
-import os
 import re
 import subprocess
 import sys
-import tempfile
-import zlib
-from types import CodeType
 from typing import Any
 
-from ipykernel.compiler import XCachingCompiler
-from ipykernel.zmqshell import ZMQInteractiveShell
-from IPython.core.inputtransformer2 import TransformerManager
-from IPython.core.interactiveshell import ExecutionResult
-from traitlets import Instance
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
 
-from course.run.kernel.figures import LessonFormatter
-from course.run.kernel.guard import Guard
+from course.run.kernel.outbox import Outbox
+from course.run.wire.messages import Finding
 
 _INSTALL = re.compile(
     r"\b(pip[\d.]*|conda|mamba|micromamba|apt|apt-get|uv)\b.*\b(install|update)\b"
 )
-_MAY_BE_MAGIC = re.compile(r"^\s*[%!?,;/]|=[\s\\]*[%!]|\?\s*$", re.MULTILINE)
 
 
-class _QuickTransformer(TransformerManager):
-    def do_token_transforms(self, lines: list[str]) -> list[str]:
-        """Tokenising a cell in search of magics takes longer than running most."""
-        return super().do_token_transforms(lines) if _MAY_BE_MAGIC.search("".join(lines)) else lines
+class Shell(InteractiveShell):
+    outbox: Outbox
+    is_students_turn = False
+    shown_error: BaseException | None = None  # The last that a magic showed and did not raise.
 
-
-class AssertingCompiler(XCachingCompiler):
-    def __call__(self, source: Any, filename: str, symbol: str, **options: Any) -> CodeType:
-        """Keep `assert`, whatever has been done to the interpreter's flags."""
-        code = compile(source, filename, symbol, self.flags, dont_inherit=True, optimize=0)
-        self.flags |= code.co_flags & __future__.annotations.compiler_flag
-        return code
-
-    def get_code_name(self, raw_code: str, code: str, number: int) -> str:
-        """Numbered, so that a student's copy of a teacher's cell is not taken for the original."""
-        return f"{tempfile.gettempdir()}{os.sep}celda_{number}_{zlib.crc32(code.encode())}.py"
-
-
-class GradingShell(ZMQInteractiveShell):
-    guard: Guard
-    input_transformer_manager = Instance(_QuickTransformer, ())
-    _in_cell = False
-
-    def init_display_formatter(self) -> None:
-        self.display_formatter = LessonFormatter(parent=self)
-        self.configurables.append(self.display_formatter)
-
-    async def run_ast_nodes(
-        self,
-        nodelist: list[ast.stmt],
-        cell_name: str,
-        interactivity: str = "last_expr",
-        compiler: Any = compile,
-        result: Any = None,
-    ) -> bool:
-        run, guard = super().run_ast_nodes, self.guard
-        guard.authors.claim(cell_name, guard.role)
-        if self._in_cell:  # A magic, such as %%capture, is running the rest of the cell.
-            return await run(nodelist, cell_name, interactivity, compiler, result)
-
-        self._in_cell, finish, pid = True, guard.finish, os.getpid()
-        statements = guard.prepare(nodelist)
-        failed = True
-        try:
-            for index, statement in enumerate(statements):
-                shown = "last_expr" if index == len(nodelist) - 1 else "none"
-                raised = await run([statement], cell_name, shown, compiler, result)
-                if os.getpid() != pid:  # A child that the statement forked is no second kernel.
-                    os._exit(0)
-                if not guard.carry_on(statement, _error(result) if raised else None):
-                    break
-                result.error_in_exec = result.error_before_exec = None
-            else:
-                failed = False
-        finally:
-            self._in_cell = False
-            finish(failed, result.result)
-        return failed
-
-    def transform_ast(self, node: ast.Module) -> ast.Module:
-        node = super().transform_ast(node)
-        return self.guard.prepare_magic(node) if self._in_cell else node
+    def _showtraceback(self, etype: Any, evalue: Any, stb: list[str]) -> None:
+        self.shown_error = evalue
+        error = {"ename": etype.__name__, "evalue": str(evalue), "traceback": stb}
+        self.outbox.show({"type": "error"} | error)
 
     def system_piped(self, cmd: str) -> None:
-        """`!command` and %pip. IPython's own needs a terminal, which confinement refuses."""
+        """Run `!command` or %pip. IPython's own way needs a terminal, which confinement refuses."""
         if _INSTALL.search(cmd):
-            self.guard.obstacles.skip_install()
+            self.outbox.find(Finding.INSTALL_SKIPPED)
             return
         with subprocess.Popen(
             self.var_expand(cmd, depth=1),
@@ -109,24 +47,60 @@ class GradingShell(ZMQInteractiveShell):
 
     system = system_piped
 
+    def enable_gui(self, gui: str | None = None) -> None:
+        """There are no windows."""
+
     def enable_matplotlib(self, gui: str | None = None) -> Any:
-        """Feedback shows pictures, whichever window the student prefers."""
+        """Draw inline, whichever window the student prefers."""
         return super().enable_matplotlib("inline")
 
     def ask_exit(self) -> None:
-        """`exit()` ends nothing: there are more cells to mark."""
+        """Ignore `exit()`: there are more cells to mark."""
 
     def reset(self, new_session: bool = True, aggressive: bool = False) -> None:
-        """After their %reset, a student ran the cells above again."""
-        if not (self._in_cell and self.guard.role == "student"):
+        """Ignore a student's %reset: after it, they ran the cells above again."""
+        if not self.is_students_turn:
             super().reset(new_session, aggressive)
 
     def debugger(self, force: bool = False) -> None:
-        """There is nobody at the keyboard for %pdb and %debug."""
+        """Ignore %pdb and %debug."""
 
 
-def _error(result: ExecutionResult) -> BaseException:
-    for error in (result.error_in_exec, result.error_before_exec):
-        if error is not None:
-            return error
-    return RuntimeError()
+class _Publisher(DisplayPublisher):
+    shell: Any
+
+    def publish(self, data: Any, metadata: Any = None, source: Any = None, **options: Any) -> None:
+        kind = "update_display_data" if options.get("update") else "display_data"
+        bundle = {"data": data, "metadata": metadata or {}, "transient": options.get("transient")}
+        self.shell.outbox.show({"type": kind} | bundle)
+
+    def clear_output(self, wait: bool = False) -> None:
+        self.shell.outbox.show({"type": "clear_output", "wait": wait})
+
+
+class _Results(DisplayHook):
+    shell: Any
+
+    def quiet(self) -> bool:
+        return False
+
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        self.shell.outbox.show({"type": "execute_result", "data": format_dict, "metadata": md_dict})
+
+
+def the_shell() -> Shell:
+    """Make it on the first call, which a warm parent makes for all its kernels."""
+    config = Config()
+    config.HistoryManager.enabled = False
+    config.InteractiveShell.xmode = "Plain"  # The default takes tens of milliseconds an error.
+    config.InteractiveShell.colors = "nocolor"
+    config.InteractiveShell.display_page = True
+    if not Shell.initialized():
+        shell = Shell.instance(
+            config=config, display_pub_class=_Publisher, displayhook_class=_Results
+        )
+        shell.enable_matplotlib()
+    return Shell.instance()

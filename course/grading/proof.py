@@ -1,0 +1,83 @@
+"""Tries the model answers, so that no student pays for a test that cannot be passed here."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from course.grading.submission import Submission, model_answers
+from course.model import cells
+from course.model.notes import Note
+from course.model.unit import Unit
+from course.model.writing import write_file
+from course.run.job import Job, Outcome
+
+log = logging.getLogger(__name__)
+Run = Callable[[Iterable[Job]], Iterator[Outcome]]
+
+
+class Proof:
+    """They run when a student first loses a test, unless `record` says that this version passed."""
+
+    def __init__(self, unit: Unit, timeout: float, run: Run, record: Path, version: str) -> None:
+        self._unit, self._timeout, self._run = unit, timeout, run
+        self._record, self._version = record, version.encode()
+
+    def settle(self, outcome: Outcome, submission: Submission) -> tuple[Outcome, list[Note]]:
+        """Return the outcome that counts, and what is to be said of it."""
+        student, name = outcome.key.split("/")
+        if not _failed(outcome):
+            return outcome, []
+        in_judge, in_kernel = (failures.get(name, set()) for failures in self._failures)
+        if _failed(outcome) & (in_judge - in_kernel):
+            jobs = submission.jobs(student, self._timeout, judged=False)
+            (outcome,) = self._run(job for job in jobs if job.key == outcome.key)
+        unfair = _failed(outcome) & in_judge & in_kernel
+        return outcome, [Note("model_fails", cells=unfair, review=True)] if unfair else []
+
+    @cached_property
+    def _failures(self) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
+        """The tests that they fail, by notebook: with the judge, and all in the kernel."""
+        if self._record.is_file() and self._record.read_bytes() == self._version:
+            return {}, {}
+        if not (in_judge := self._try(judged=True)):
+            write_file(self._record, self._version)
+            return {}, {}
+        in_kernel = self._try(judged=False)
+        for name, outcome in in_judge.items():
+            hopeless = _failed(outcome) & _failed(in_kernel[name]) if name in in_kernel else set()
+            if beyond := _failed(outcome) - hopeless:
+                log.warning(
+                    "In %s.ipynb, %s works only in the student's own process, so that notebook is "
+                    "graded there, where a mark can be forged.",
+                    *(name, ", ".join(sorted(beyond))),
+                )
+            if hopeless:
+                log.warning(
+                    "The model answer of %s.ipynb fails %s here (%s). Mend that, and grade again "
+                    "with --force. Data outside the unit needs c.Confinement.readable_folders.",
+                    *(name, ", ".join(sorted(hopeless)), _first_error(in_kernel[name].notebook)),
+                )
+        return _by_notebook(in_judge), _by_notebook(in_kernel)
+
+    def _try(self, judged: bool) -> dict[str, Outcome]:
+        log.info("Trying the model answers of %s.", self._unit.name)
+        outcomes = self._run(model_answers(self._unit).jobs("", self._timeout, judged))
+        return {outcome.key[1:]: outcome for outcome in outcomes if _failed(outcome)}
+
+
+def _by_notebook(outcomes: dict[str, Outcome]) -> dict[str, set[str]]:
+    return {name: _failed(outcome) for name, outcome in outcomes.items()}
+
+
+def _failed(outcome: Outcome) -> set[str]:
+    tests = {str(cells.grade_id(c)): c for c in outcome.notebook.cells if cells.is_test(c)}
+    return {name for name, test in tests.items() if outcome.points[name] < cells.points(test)}
+
+
+def _first_error(notebook: NotebookNode) -> str:
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    errors = (f"{o.ename}: {o.evalue}"[:200] for o in outputs if o.output_type == "error")
+    return next(errors, "it earns only part of the points")

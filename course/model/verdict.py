@@ -1,0 +1,44 @@
+"""Why a test failed, as data in its cell's metadata."""
+
+import re
+from dataclasses import asdict, dataclass
+
+from nbformat import NotebookNode
+
+from course.model import cells
+from helpers.diagnosticos import Diagnostico, catalogo
+
+
+@dataclass(frozen=True)
+class Verdict:
+    attempted: bool
+    message: str
+    diagnosis: str | None = None
+
+    @property
+    def misconception(self) -> Diagnostico | None:
+        return catalogo().get(self.diagnosis or "")
+
+
+def set_verdict(test: NotebookNode, verdict: Verdict) -> None:
+    cells.ours(test).verdict = NotebookNode(asdict(verdict))
+
+
+def verdict_of(test: NotebookNode) -> Verdict | None:
+    """None for a test that passed."""
+    if stored := test.metadata.get("course", {}).get("verdict"):
+        return Verdict(**stored)
+    for error in (output for output in test.outputs if output.output_type == "error"):
+        if error.ename in ("RespuestaIncorrecta", "SinResolver"):
+            return _from_format_1(error)
+        message = ": ".join(filter(None, [error.ename, error.evalue]))
+        return Verdict(error.ename != "NotImplementedError", message)
+    return None
+
+
+def _from_format_1(error: NotebookNode) -> Verdict:
+    """Notebooks that the first release graded hold only the text that the student would see."""
+    message = re.sub(r"\A[✓✗○] .+\n?", "", error.evalue)
+    cited = re.search(r"\[diagnóstico: (\w+)\]\Z", message)
+    message = message.rpartition("\n\n")[0] if cited else message
+    return Verdict(error.ename != "SinResolver", message, cited[1] if cited else None)

@@ -1,0 +1,184 @@
+"""Takes one notebook through its cells, in as many kernels as it needs."""
+
+import copy
+import logging
+import signal
+import sys
+import time
+import zlib
+from collections.abc import Iterable
+from dataclasses import replace
+
+from nbformat import NotebookNode
+
+from course.model import cells
+from course.model.code import read_code, union
+from course.model.verdict import Verdict, set_verdict
+from course.run import limits
+from course.run.host.conversation import Ran, run_in_judge, run_in_kernel
+from course.run.host.launcher import Launcher
+from course.run.host.lessons import Shared, to_record
+from course.run.host.outputs import Outputs
+from course.run.host.process import Process
+from course.run.host.scorecard import Scorecard, explain_to_student
+from course.run.job import Job, Outcome
+from course.run.parent.settings import Program
+from course.run.wire.messages import (
+    Briefing,
+    Cause,
+    JudgeCell,
+    KernelCell,
+    Kind,
+    Loss,
+    Report,
+    Role,
+)
+
+log = logging.getLogger(__name__)
+# Deaths that the machine or its owner may have caused. Windows's Task Manager leaves a 1.
+_KILLED = (1, signal.SIGTERM) if sys.platform == "win32" else (-9, -signal.SIGTERM)
+
+
+class Execution:
+    """A timeout or a crash counts as an exception in the statement where it happened."""
+
+    def __init__(
+        self, job: Job, launcher: Launcher, judge: Process | None, shared: dict[str, Shared] | None
+    ) -> None:
+        """Lesson cells take their results from `shared`. Without it, they are `recorded`."""
+        self.judge = judge  # It outlasts the job, and is replaced if it is lost.
+        self.recorded: dict[str, Shared] = {}
+        self._job, self._launcher, self._shared = job, launcher, shared
+        self._notebook = copy.deepcopy(job.notebook)
+        self._cells = [cell for cell in self._notebook.cells if cell.cell_type == "code"]
+        self._scorecard = Scorecard(self._notebook, job)
+        self._kernel: Process | None = None
+        self._judge_seed: int | None = _seed(self._cells)
+        self._history: list[tuple[NotebookNode, KernelCell, bytes]] = []  # To run in a new kernel.
+        self._losses = 0
+        self._room = limits.NOTEBOOK_OUTPUT
+
+    def run(self) -> Outcome:
+        try:
+            for position, cell in enumerate(self._cells):
+                cell.outputs, cell.execution_count = [], None
+                if cells.origin(cell) != "guide" and not cells.is_skipped(cell):
+                    self._run_cell(cell, position)
+        finally:
+            if self._kernel:
+                self._kernel.close()
+        scorecard = self._scorecard
+        return Outcome(self._job.key, self._notebook, scorecard.points, scorecard.notes())
+
+    def _run_cell(self, cell: NotebookNode, position: int) -> None:
+        started = time.monotonic()
+        ran = self._attempt(cell, position, may_retry=True)
+        self._losses += isinstance(ran.result, Loss)
+        self._scorecard.record(cell, ran)
+        if error := explain_to_student(cell, ran, self._job.timeout):
+            ran.outputs.add_error(*error, [": ".join(error)])
+        if cells.is_test(cell) and isinstance(ran.result, Report) and ran.result.verdict:
+            set_verdict(cell, Verdict(*ran.result.verdict))
+        cell.outputs += ran.outputs.finish(position + 1)
+        cell.execution_count = position + 1
+        self._room -= ran.outputs.size
+        seconds, name = time.monotonic() - started, cells.grade_id(cell) or position + 1
+        log.debug("%s, cell %s: %.3f s, %s", self._job.key, name, seconds, ran.result)
+
+    def _attempt(self, cell: NotebookNode, position: int, may_retry: bool) -> Ran:
+        if not cell.source.strip():
+            return Ran(Outputs(0))
+        if not (kernel := self._live_kernel()):
+            return Ran(Outputs(0), Loss(Cause.ABANDONED))
+        done = len(self._history)
+        if cells.origin(cell) == "teacher" and cell.source in self._job.outline.checks:
+            ran = self._judged(cell, kernel)
+        else:
+            ran = self._in_kernel(cell, position, kernel)
+        if not ran.passed:
+            kernel.check_disk()
+        loss = ran.result
+        if (
+            may_retry
+            and isinstance(loss, Loss)
+            and loss.cause is Cause.DIED
+            and loss.code in _KILLED
+        ):
+            del self._history[done:]
+            return self._attempt(cell, position, may_retry=False)
+        return ran
+
+    def _judged(self, cell: NotebookNode, kernel: Process) -> Ran:
+        if not (self.judge and self.judge.alive):
+            if self.judge:
+                self.judge.close()
+            self.judge = Process(self._launcher, Program.JUDGE, self._job.files)
+            self._judge_seed = _seed(self._cells)
+        self.judge.wait_until_ready()
+        outline = self._job.outline
+        check = outline.checks[cell.source]
+        visible = outline.visible[cells.grade_id(cell)] if cells.passed_for_them(cell) else None
+        request = JudgeCell(
+            cell.source, check.tools, sorted(check.asked), visible, self._judge_seed
+        )
+        self._judge_seed = None
+        return run_in_judge(self.judge, kernel, request, self._job.timeout, self._room)
+
+    def _in_kernel(self, cell: NotebookNode, position: int, kernel: Process) -> Ran:
+        code, role = read_code(cell.source), _role(cell)
+        inner = union(statement.inner for statement in code.statements)
+        request, blob = KernelCell(cell.source, role, sorted(code.binds), sorted(inner)), b""
+        shared = (self._shared or {}).get(cell.source) if role is Role.LESSON else None
+        if self._shared is None:
+            sources = [earlier.source for earlier in self._cells[: position + 1]]
+            request = replace(request, sharing=to_record(sources, self._job.outline.answers))
+        elif shared and shared.suits(self._cells, position):
+            request, blob = replace(request, sharing=shared.sharing), shared.results
+
+        ran = run_in_kernel(kernel, request, blob, self._job.timeout, self._room)
+        if isinstance(ran.result, Loss):
+            request = replace(request, stop_line=ran.result.line, sharing=None)
+        elif ran.result.digest and shared:
+            cell.outputs = copy.deepcopy(shared.outputs)
+        elif ran.result.digest and request.sharing and ran.passed:
+            sharing = replace(request.sharing, digest=ran.result.digest)
+            withheld, outputs = frozenset(ran.result.withheld), ran.outputs.finish(position + 1)
+            self.recorded[cell.source] = Shared(sharing, ran.blob, withheld, outputs)
+        self._history.append((cell, request, blob))
+        return ran
+
+    def _live_kernel(self) -> Process | None:
+        job = self._job
+        while self._losses < limits.LOST_CELLS:
+            if self._kernel and self._kernel.alive:
+                return self._kernel
+            if self._kernel:
+                self._kernel.close()
+            self._kernel = Process(self._launcher, Program.KERNEL, {**job.own_files, **job.files})
+            self._kernel.wait_until_ready()
+            seed = _seed(cell for cell in self._cells if cells.origin(cell) == "student")
+            names = sorted(job.outline.answers), sorted(job.outline.watched), list(job.files)
+            self._kernel.send(Kind.BRIEFING, Briefing(*names, seed))
+            self._losses += not self._replay(self._kernel)
+        return None
+
+    def _replay(self, kernel: Process) -> bool:
+        for index, (cell, request, blob) in enumerate(self._history):
+            # It has finished in time once, so it is given room to do so again.
+            result = run_in_kernel(kernel, request, blob, 2 * self._job.timeout, 0).result
+            if isinstance(result, Loss):
+                line = result.line if request.stop_line is None else 0
+                self._history[index] = cell, replace(request, stop_line=line, sharing=None), b""
+                self._scorecard.record_failed_replay(cell)
+                return False
+        return True
+
+
+def _role(cell: NotebookNode) -> Role:
+    if cells.is_test(cell):
+        return Role.TEST
+    return Role.STUDENT if cells.origin(cell) == "student" else Role.LESSON
+
+
+def _seed(of: Iterable[NotebookNode]) -> int:
+    return zlib.crc32("".join(cell.source for cell in of).encode(errors="replace"))

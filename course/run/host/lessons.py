@@ -1,0 +1,94 @@
+"""Runs once for a class the lesson cells that compute the same for everyone.
+
+Their results come from a run of the teacher's lesson alone, with no answer in it. A student's
+kernel takes them only if the values that the cell reads are the same there as in that run.
+"""
+
+import threading
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+
+from nbformat import NotebookNode
+
+from course.model import cells
+from course.model.code import Names, join, read_code, union
+from course.model.references import absolute, read_references
+from course.run.job import Job
+from course.run.wire.messages import Sharing
+
+_WORTHWHILE = 2  # Submissions.
+# Calling these for their effect only draws or prints.
+_DISPLAY = ("helpers", "IPython.display", "matplotlib.pyplot", "seaborn", "sklearn.metrics")
+_UNFORESEEABLE = {"dir", "eval", "exec", "get_ipython", "globals", "locals", "vars"}
+
+
+@dataclass(frozen=True)
+class Shared:
+    sharing: Sharing
+    results: bytes  # Pickled by a kernel that ran no student's code, and never opened here.
+    withheld: Names
+    outputs: list[NotebookNode]
+
+    def suits(self, notebook: list[NotebookNode], position: int) -> bool:
+        """Whether the notebook's code can do without the names that are not handed on."""
+        codes = [read_code(cell.source) for cell in notebook]
+        lacking = self.withheld - read_code(self.sharing.tools).binds
+        if lacking & union(code.defers - code.binds for code in codes):
+            return False
+        for code in codes[position + 1 :]:
+            if lacking & code.inputs:
+                return False
+            lacking -= code.binds
+        return True
+
+
+class Lessons:
+    def __init__(self, record: Callable[[Job], dict[str, Shared]]) -> None:
+        self._record = record
+        self._lock = threading.Lock()
+        self._seen: Counter[int] = Counter()
+        self._recorded: dict[int, Future[dict[str, Shared]]] = {}
+
+    def shared_for(self, job: Job) -> dict[str, Shared]:
+        """The results that this job may take, by the cell's source."""
+        lesson = [cell for cell in job.notebook.cells if _is_lesson(cell, job)]
+        key = hash((*(cell.source for cell in lesson), *job.files.items(), job.outline.answers))
+        with self._lock:
+            self._seen[key] += 1
+            count, recorded = self._seen[key], self._recorded.setdefault(key, Future())
+        if count == _WORTHWHILE:
+            alone = replace(job, notebook=NotebookNode(cells=lesson), own_files={})
+            shared: dict[str, Shared] = {}
+            try:
+                shared = self._record(alone) if lesson else {}
+            finally:
+                recorded.set_result(shared)
+        return recorded.result() if count >= _WORTHWHILE else {}
+
+
+def to_record(sources: list[str], answers: Names) -> Sharing | None:
+    """What to ask about the last of these lesson cells, unless its text rules out sharing it."""
+    code = read_code(sources[-1])
+    earlier = [s for source in sources for s in read_code(source).statements]
+    # Any function so far may be called, even through an object.
+    needs = code.inputs | union(statement.defers for statement in earlier)
+    aliases = {k: v for source in sources for k, v in read_references(source).aliases.items()}
+    texts = [sources[-1], *(s.text for s in earlier if s.is_definition)]
+    effects = absolute(union(read_references(text).effects for text in texts), aliases)
+    if (
+        not code.is_plain_python
+        or needs & (answers | _UNFORESEEABLE)
+        or not all(effect.startswith(_DISPLAY) for effect in effects)
+    ):
+        return None
+    return Sharing(
+        sorted(needs), join(s for s in code.statements if s.is_import or s.is_definition)
+    )
+
+
+def _is_lesson(cell: NotebookNode, job: Job) -> bool:
+    is_teachers = cell.cell_type == "code" and cells.origin(cell) == "teacher"
+    is_exercise = cells.is_test(cell) or cells.is_answer(cell) or cell.source in job.outline.checks
+    return is_teachers and not is_exercise

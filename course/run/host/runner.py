@@ -1,0 +1,115 @@
+"""Run many jobs at once, one to a core."""
+
+import itertools
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+import psutil
+
+from course.model.errors import CourseError
+from course.run import confinement, limits
+from course.run.host.execution import Execution
+from course.run.host.launcher import Launcher
+from course.run.host.lessons import Lessons, Shared
+from course.run.host.process import Process
+from course.run.job import Job, Outcome
+from course.run.parent.settings import Program
+
+_USUAL_MEMORY = 1536 * limits.MIB
+
+
+class Runner:
+    """A context manager. Student code can read the `readable` folders, not the `private`.
+
+    Kernels are forked from a parent that has imported `preload`, or with `fork=False` start cold,
+    as they always do off Linux.
+    """
+
+    def __init__(
+        self,
+        jobs: int | None = None,
+        private: Sequence[Path] = (),
+        preload: Sequence[str] = (),
+        readable: Sequence[Path] = (),
+        *,
+        fork: bool = True,
+    ) -> None:
+        self.jobs = jobs or _room_for_kernels()
+        self.warning = confinement.warning()
+        self._private, self._readable = private, readable
+        self._preload = preload
+        self._fork = fork and sys.platform == "linux"
+
+    def __enter__(self) -> Self:
+        try:
+            self._launcher = Launcher(self._private, self._readable, self._preload, self._fork)
+        except OSError as error:
+            raise _machine_failed(error) from error
+        self._lessons = Lessons(self._record)
+        self._idle_judges: list[Process] = []
+        self._threads = ThreadPoolExecutor(self.jobs, "course-run")
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._launcher.close()
+        self._threads.shutdown()
+        for judge in self._idle_judges:
+            judge.close()
+        self._launcher.remove_folder()
+
+    def run(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
+        """Yield outcomes as they finish. `jobs` is read in the caller's thread, a few ahead."""
+        waiting = iter(jobs)
+        running: set[Future[Outcome]] = set()
+        while True:
+            # Twice the cores, so that none stands idle while the caller deals with an outcome.
+            for job in itertools.islice(waiting, 2 * self.jobs - len(running)):
+                running.add(self._threads.submit(self.run_one, job))
+            if not running:
+                return
+            # The timeout lets Ctrl-C through on Windows.
+            for future in wait(running, 1, FIRST_COMPLETED).done:
+                running.remove(future)
+                yield future.result()
+
+    def run_one(self, job: Job) -> Outcome:
+        """Run it now, in this thread. Several threads may do so at once."""
+        try:
+            judge = self._judge_for(job)  # It gets ready while the first cells run.
+            execution = Execution(job, self._launcher, judge, self._lessons.shared_for(job))
+            outcome = execution.run()
+        except OSError as error:
+            raise _machine_failed(error) from error
+        if execution.judge:
+            self._idle_judges.append(execution.judge)
+        return outcome
+
+    def _judge_for(self, job: Job) -> Process | None:
+        if not job.outline.checks:
+            return None
+        with suppress(IndexError):
+            if (judge := self._idle_judges.pop()).files == job.files:
+                return judge
+            judge.close()
+        return Process(self._launcher, Program.JUDGE, job.files)
+
+    def _record(self, lesson: Job) -> dict[str, Shared]:
+        execution = Execution(lesson, self._launcher, None, None)
+        execution.run()
+        return execution.recorded
+
+
+def _room_for_kernels() -> int:
+    # Unlike os.cpu_count, this respects affinity and a container's quota.
+    from joblib import cpu_count
+
+    return max(1, min(cpu_count(), psutil.virtual_memory().available // _USUAL_MEMORY))
+
+
+def _machine_failed(error: Exception) -> CourseError:
+    return CourseError(f"Could not run the notebooks: {error}. Put that right and run this again.")

@@ -1,0 +1,1 @@
+"""The process that starts, polices and ends the kernels and the judges."""

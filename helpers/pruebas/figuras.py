@@ -1,0 +1,72 @@
+"""Mira, junto al código del alumno, qué hay en las figuras que dibuja."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from helpers.matriz import Matriz
+from helpers.pruebas.alumno import observador
+from helpers.pruebas.curvas import curvas_de, verticales_de
+from helpers.pruebas.llamada import llamar
+from helpers.pruebas.numeros import Numeros
+
+_CREADAS: list[Figure] = []
+
+
+@observador
+def dibujar(
+    funcion: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> tuple[str, list[tuple[Axes, list[tuple[Numeros, str]]]]]:
+    """Llama a la función y devuelve la llamada y cada uno de los ejes, con sus curvas."""
+    with _capturar_figuras() as figuras:
+        llamada = llamar(funcion, args, kwargs).llamada
+    return llamada, [(axes, curvas_de(axes)) for figura in figuras for axes in figura.axes]
+
+
+@observador
+def verticales(ejes: list[Axes]) -> list[float]:
+    return [x for axes in ejes for x in verticales_de(axes)]
+
+
+@observador
+def imagenes(ejes: list[Axes]) -> list[Numeros]:
+    return [np.asarray(imagen.get_array(), float) for axes in ejes for imagen in axes.images]
+
+
+@observador
+def matrices(ejes: list[Axes]) -> list[dict[str, float]]:
+    return [a.datos for axes in ejes for a in axes.artists if isinstance(a, Matriz)]
+
+
+@observador
+def rotulo_horizontal(axes: Axes) -> str:
+    """El suyo, el de otros ejes con la misma x o el de la figura."""
+    vecinos = [*axes.get_shared_x_axes().get_siblings(axes), axes]
+    return "".join(otro.get_xlabel() for otro in vecinos) or axes.figure.get_supxlabel()
+
+
+def _anotar(figura: Figure) -> None:
+    _CREADAS.append(figura)
+
+
+@contextmanager
+def _capturar_figuras() -> Iterator[list[Figure]]:
+    """Recoge las figuras al nacer, porque `plt.show()` las cierra antes de poder mirarlas."""
+    import matplotlib.pyplot as plt
+
+    figuras: list[Figure] = []
+    ganchos = matplotlib.rcParams["figure.hooks"]
+    plt.close("all")
+    matplotlib.rcParams["figure.hooks"] = [*ganchos, f"{__name__}:_anotar"]
+    try:
+        yield figuras
+    finally:
+        matplotlib.rcParams["figure.hooks"] = ganchos
+        figuras += _CREADAS
+        _CREADAS.clear()
+        plt.close("all")
