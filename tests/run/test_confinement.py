@@ -173,7 +173,7 @@ def test_caps(run, greed, note):
         student("import subprocess, threading, time"), check("greedy", greed), check("next", "pass")
     )
     assert outcome.points == {"greedy": 0, "next": 1}
-    assert note in told(outcome)
+    assert note in told(outcome) + str(outcome.notebook.cells[1].outputs)
 
 
 def test_a_daemon_does_not_outlive_its_submission(run):

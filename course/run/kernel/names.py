@@ -33,6 +33,7 @@ class TeachersNames:
     def begin(self, binds: Collection[str]) -> None:
         """Call this before a teacher's cell, and `end` after it."""
         self._namespace.pop(KEPT, None)
+        self._namespace["__builtins__"] = builtins
         self.kept.update(self._set_aside())
         for name in self.kept.keys() & binds:
             # The cell is about to assign it, so the student's value would be lost in any case.

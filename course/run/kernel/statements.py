@@ -77,7 +77,12 @@ class Statements:
 
     def _read(self, cell: KernelCell) -> tuple[str, ast.Module]:
         shell = self._shell
-        python, number = self._transformer.transform_cell(cell.source), shell.execution_count
+        # Such a magic would run the whole cell as one statement.
+        wrapper = (
+            r"\A%%(time|capture)(?= *\n)" if cell.role is Role.STUDENT else r"\A%%time(?= *\n)"
+        )
+        python = self._transformer.transform_cell(re.sub(wrapper, "#", cell.source))
+        number = shell.execution_count
         shell.execution_count += 1
         remembered = "" if cell.role is Role.TEST else cell.source  # As `In` and `_i`.
         shell.history_manager.store_inputs(number, remembered, remembered)  # type: ignore[union-attr]

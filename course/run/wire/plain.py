@@ -54,7 +54,7 @@ def encode(value: Any, refer: Callable[[Any], object]) -> object:
         case _ if value is ...:
             return ["..."]
         case _ if pandas and isinstance(value, pandas.Index):
-            return ["Index", *each([value.tolist(), list(value.names)])]
+            return ["Index", *each([value.to_numpy(), list(value.names)])]
         case _ if pandas and isinstance(value, pandas.Series):
             return ["Series", *each([value.to_numpy(), value.index, str(value.dtype), value.name])]
         case _ if pandas and isinstance(value, pandas.DataFrame):
