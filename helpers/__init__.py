@@ -7,7 +7,7 @@ from typing import Any
 _MODULOS = {
     "cargar_cancer": "cancer",
     "cargar_mnist": "mnist",
-    "comprobar": "pruebas",
+    "comprobar": "pruebas.ejecucion",
     "explorar_costes": "exploradores",
     "explorar_prevalencia": "exploradores",
     "explorar_umbral": "exploradores",
@@ -15,7 +15,7 @@ _MODULOS = {
     "plot_informe": "informe",
     "plot_matriz_confusion": "matriz",
     "plot_personas": "personas",
-    "resumen": "pruebas",
+    "resumen": "pruebas.progreso",
 }
 __all__ = list(_MODULOS)
 

@@ -1,11 +1,13 @@
 """Time `course grade` against plain nbgrader on a generated class. Run it on an idle machine.
 
 python scripts/benchmark.py 01 03
+python scripts/benchmark.py 02 --cold --plain-sample 6
 python scripts/benchmark.py 01 --students 600 --no-plain
 """
 
 import json
 import os
+import pickle
 import random
 import shutil
 import statistics
@@ -38,22 +40,30 @@ ENVIRONMENT = os.environ | {
     "PATH": os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()]),
     "PYTHONDONTWRITEBYTECODE": "",
 }
+COLD = """
+from course.cli import main
+from course.run.host.runner import Runner
+Runner.__init__.__kwdefaults__["fork"] = False
+main()
+"""
 CELLS_CPU = """
 import json, sys, time
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from course.run.parent import libraries
 preload, sources = json.load(sys.stdin)
-libraries.import_checks(); libraries.preload(preload); libraries.rehearse()
+libraries.preload(preload); libraries.import_checks(); libraries.rehearse()
 shell = InteractiveShell.instance()
 shell.enable_gui = lambda gui: None
 shell.display_formatter.active_types = shell.display_formatter.format_types
 with capture_output():
     shell.enable_matplotlib("inline")
-    start = time.process_time()
-    for source in sources:
+    total = 0
+    for source, counts in sources:
+        start = time.process_time()
         shell.run_cell(source)
-print(time.process_time() - start)
+        total += counts * (time.process_time() - start)
+print(total)
 """
 
 
@@ -61,22 +71,27 @@ print(time.process_time() - start)
 class Run:
     seconds: float = 0.0
     coordinator_mb: float = 0.0
-    worker_mb: float = 0.0
+    student_mb: float = 0.0
+
+
+def one_students_memory(grader: psutil.Process) -> int:
+    """The two largest of the kernels and judges, with the pages that they share counted twice."""
+    children = (child for parent in grader.children() for child in parent.children())
+    return sum(sorted(child.memory_info().rss for child in children)[-2:])
 
 
 def timed(folder: Path, *command: str) -> Run:
     run, start = Run(), time.perf_counter()
     with tempfile.TemporaryFile("w+") as log:
         process = psutil.Popen(
-            [sys.executable, "-m", *command], cwd=folder, env=ENVIRONMENT, stdout=log, stderr=log
+            [sys.executable, *command], cwd=folder, env=ENVIRONMENT, stdout=log, stderr=log
         )
         while True:
             with suppress(psutil.Error):
                 run.coordinator_mb = max(run.coordinator_mb, process.memory_info().rss / 1e6)
-                sizes = [child.memory_info().rss for child in process.children(recursive=True)]
-                run.worker_mb = max([run.worker_mb, *(size / 1e6 for size in sizes)])
+                run.student_mb = max(run.student_mb, one_students_memory(process) / 1e6)
             with suppress(psutil.TimeoutExpired):
-                if process.wait(0.5):
+                if process.wait(0.25):
                     log.seek(0)
                     sys.exit(f"{' '.join(command)} failed:\n{log.read()[-2000:]}")
                 break
@@ -101,7 +116,7 @@ def submit(folder: Path, unit: Unit, student: int, version: int = 0) -> None:
 def make_class(folder: Path, unit: Unit, config: str, students: int) -> Path:
     shutil.copytree(ROOT / "source" / unit.name, folder / "source" / unit.name)
     (folder / CONFIG_FILE).write_text(config, "utf-8")
-    timed(folder, "nbgrader", "generate_assignment", unit.name)
+    timed(folder, "-m", "nbgrader", "generate_assignment", unit.name)
     for student in range(students):
         submit(folder, unit, student)
     return folder
@@ -121,8 +136,14 @@ def automatic_marks(folder: Path, unit: Unit) -> dict[tuple[str, str], float | N
 
 
 def cells_cpu(folder: Path, unit: Unit) -> float:
-    """The model solution's cells in a bare IPython, figures rendered, libraries imported first."""
-    sources = [c.source for m in unit.masters for c in m.source.cells if c.cell_type == "code"]
+    """The model solution's cells in a bare IPython, less those that run once for the class."""
+    shared = pickle.loads((folder / ".course" / "lessons" / unit.name).read_bytes()).values()
+    sources = [
+        (cell.source, not any(cell.source in lesson for lesson in shared))
+        for master in unit.masters
+        for cell in master.source.cells
+        if cell.cell_type == "code"
+    ]
     preload = libraries_to_preload(master.source for master in unit.masters)
     result = subprocess.run(
         [sys.executable, "-c", CELLS_CPU],
@@ -136,31 +157,39 @@ def cells_cpu(folder: Path, unit: Unit) -> float:
     return float(result.stdout.split()[-1])
 
 
-def measure(scratch: Path, unit: Unit, students: int, plain: bool) -> float | None:
+def measure(scratch: Path, unit: Unit, students: int, sample: int, cold: bool) -> float | None:
+    """Plain nbgrader grades the first `sample` students, one by one, and its time is scaled."""
     ours = make_class(scratch / "ours", unit, (ROOT / CONFIG_FILE).read_text("utf-8"), students)
-    run = timed(ours, "course", "grade", unit.name)
+    grade = *(["-c", COLD] if cold else ["-m", "course"]), "grade", unit.name
+    run = timed(ours, *grade)
     marks = automatic_marks(ours, unit)
-    rerun = timed(ours, "course", "grade", unit.name)
+    rerun = timed(ours, *grade)
     submit(ours, unit, 0, version=1)
-    resubmission = timed(ours, "course", "grade", unit.name)
+    resubmission = timed(ours, *grade)
     floor = cells_cpu(ours, unit) * students / (os.cpu_count() or 1)
     print(
         f"{unit.name}, {students} submissions\n"
-        f"  course grade {run.seconds:.1f} s; cells' CPU over the cores {floor:.1f} s\n"
+        f"  course grade {run.seconds:.1f} s; floor {floor:.1f} s\n"
         f"  rerun {rerun.seconds:.1f} s; one resubmission {resubmission.seconds:.1f} s\n"
-        f"  peak resident: coordinator {run.coordinator_mb:.0f} MB, worker {run.worker_mb:.0f} MB",
+        f"  peak resident: host {run.coordinator_mb:.0f} MB, a student {run.student_mb:.0f} MB",
         flush=True,
     )
-    if not plain:
+    if not sample:
         return None
-    theirs = make_class(scratch / "plain", unit, PLAIN_CONFIG, students)
+    theirs = make_class(scratch / "plain", unit, PLAIN_CONFIG, sample)
     steps = ("autograde", "generate_feedback")
-    seconds = sum(timed(theirs, "nbgrader", step, unit.name).seconds for step in steps)
-    if differences := set(marks.items()) ^ set(automatic_marks(theirs, unit).items()):
+    first, idle = (
+        sum(timed(theirs, "-m", "nbgrader", step, unit.name).seconds for step in steps)
+        for _ in range(2)  # The second finds nothing to do, and so times the start-up.
+    )
+    seconds = idle + (first - idle) * students / sample
+    expected = automatic_marks(theirs, unit)
+    if differences := expected.items() - marks.items():
         sys.exit(f"The marks differ: {sorted(differences, key=str)[:10]}")
     ratio = seconds / run.seconds
     print(
-        f"  plain nbgrader {seconds:.1f} s, the same {len(marks)} marks: {ratio:.1f}x", flush=True
+        f"  plain nbgrader {seconds:.1f} s, the same {len(expected)} marks: {ratio:.1f}x",
+        flush=True,
     )
     return ratio
 
@@ -169,13 +198,16 @@ def main(
     units: Annotated[list[str] | None, typer.Argument(help="Default: all.")] = None,
     students: Annotated[int, typer.Option(min=1)] = 60,
     plain: Annotated[bool, typer.Option(help="Time plain nbgrader too.")] = True,
+    plain_sample: Annotated[int | None, typer.Option(min=1, help="On only so many.")] = None,
+    cold: Annotated[bool, typer.Option(help="Start kernels as Windows and macOS do.")] = False,
 ) -> None:
+    sample = min(plain_sample or students, students) if plain else 0
     course, ratios = CourseFolder.at(ROOT), []
     packages = [str(ROOT / "course"), str(ROOT / "helpers")]
     subprocess.run([sys.executable, "-m", "compileall", "-q", *packages], check=True)
     for name in map(course.unit_name, units or course.unit_names()):
         with tempfile.TemporaryDirectory() as scratch:
-            ratios.append(measure(Path(scratch), course.unit(name), students, plain))
+            ratios.append(measure(Path(scratch), course.unit(name), students, sample, cold))
     if plain:
         print(f"Geometric mean: {statistics.geometric_mean(filter(None, ratios)):.1f}x")
 

@@ -25,7 +25,8 @@ def runner_for(
         raise CourseError(cause)
     hidden = [folder for folder in [course.root, *_private(course), *private] if folder.exists()]
     terms = hidden, _preload(unit), readable_folders(course)
-    with ClusterRunner(cluster, *terms) if cluster else Runner(jobs, *terms) as runner:
+    cache = course.state / "lessons" / unit.name
+    with ClusterRunner(cluster, *terms) if cluster else Runner(jobs, *terms, cache=cache) as runner:
         if runner.warning:
             log.warning("%s", runner.warning)
         yield runner

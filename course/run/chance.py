@@ -3,6 +3,8 @@
 import os
 import pickle
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -18,5 +20,17 @@ def seed_all(seed: int) -> None:
     vars(np.random.bit_generator)["randbits"] = _ENTROPY.getrandbits  # For `default_rng()`.
 
 
+@contextmanager
+def own_entropy(label: str) -> Iterator[None]:
+    """Meanwhile, new generators are seeded from the label alone, and leave no trace after."""
+    before = _ENTROPY.getstate()
+    _ENTROPY.seed(label)
+    try:
+        yield
+    finally:
+        _ENTROPY.setstate(before)
+
+
 def state() -> bytes:
-    return pickle.dumps([random.getstate(), np.random.get_state(), _ENTROPY.getstate()])
+    """That of the global generators."""
+    return pickle.dumps([random.getstate(), np.random.get_state()])

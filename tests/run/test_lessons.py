@@ -32,6 +32,7 @@ def second_of_a_class(runner, lesson, before="pass", after="pass", test="print(r
     ("lesson", "before"),
     [
         ("result = slowly(data.sum() * n)", "pass"),
+        ("result = slowly(np.random.default_rng().random())", "pass"),
         ("result = slowly(data.sum() * n)", "data = n = 'their own'"),
         ("import math\nclass Box: pi = math.pi\nbox = slowly(Box())\nresult = box.pi", "pass"),
         ("figure, axes = plt.subplots()\nresult = slowly(1)\nplt.show()", "def f(axes): axes.x"),
@@ -52,7 +53,6 @@ def test_what_is_the_same_for_everyone_is_handed_on(runner, lesson, before):
         ("try: result = slowly(k)\nexcept NameError: result = slowly(0)", "k = 3", "pass"),
         ("result = slowly(globals().get('other'))", "other = 3", "pass"),
         ("result = slowly(random.random())", "pass", "pass"),
-        ("result = slowly(np.random.default_rng().random())", "pass", "pass"),
         ("result = slowly(rng.random())", "pass", "pass"),
         ("result = slowly(os.listdir())", "open('mine', 'w')", "pass"),
         ("result = slowly(open('out', 'w').write('x'))", "pass", "open('out')"),

@@ -94,7 +94,7 @@ class _Runners:
     def _close_if_idle(self, terms: Terms) -> None:
         with self._lock:
             if terms in self._loans and not self._loans[terms].users:
-                self._loans.pop(terms).runner.__exit__()
+                self._loans.pop(terms).runner.__exit__(None)
 
 
 _runners = _Runners()

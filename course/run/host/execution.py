@@ -130,8 +130,10 @@ class Execution:
         request, blob = KernelCell(cell.source, role, sorted(code.binds), sorted(inner)), b""
         shared = (self._shared or {}).get(cell.source) if role is Role.LESSON else None
         if self._shared is None:
-            sources = [earlier.source for earlier in self._cells[: position + 1]]
-            request = replace(request, sharing=to_record(sources, self._job.outline.answers))
+            sources = [other.source for other in self._cells]
+            request = replace(
+                request, sharing=to_record(sources, position, self._job.outline.answers)
+            )
         elif shared and shared.suits(self._cells, position):
             request, blob = replace(request, sharing=shared.sharing), shared.results
 

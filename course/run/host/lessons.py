@@ -4,17 +4,21 @@ Their results come from a run of the teacher's lesson alone, with no answer in i
 kernel takes them only if the values that the cell reads are the same there as in that run.
 """
 
+import pickle
 import threading
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from nbformat import NotebookNode
 
-from course.model import cells
+from course.model import cells, fingerprint
 from course.model.code import Names, join, read_code, union
 from course.model.references import absolute, read_references
+from course.model.writing import write_file
 from course.run.job import Job
 from course.run.wire.messages import Sharing
 
@@ -45,31 +49,45 @@ class Shared:
 
 
 class Lessons:
-    def __init__(self, record: Callable[[Job], dict[str, Shared]]) -> None:
-        self._record = record
+    """What is recorded is kept in the `cache` file, for later runs of the same lesson."""
+
+    def __init__(self, record: Callable[[Job], dict[str, Shared]], cache: Path | None) -> None:
+        self._record, self._cache = record, cache
         self._lock = threading.Lock()
-        self._seen: Counter[int] = Counter()
-        self._recorded: dict[int, Future[dict[str, Shared]]] = {}
+        self._seen: Counter[str] = Counter()
+        self._recorded: dict[str, Future[dict[str, Shared]]] = {}
+        self._cached: dict[str, dict[str, Shared]] = {}
+        with suppress(Exception):  # However it is damaged, it can be made again.
+            self._cached = pickle.loads(cache.read_bytes()) if cache else {}
 
     def shared_for(self, job: Job) -> dict[str, Shared]:
         """The results that this job may take, by the cell's source."""
         lesson = [cell for cell in job.notebook.cells if _is_lesson(cell, job)]
-        key = hash((*(cell.source for cell in lesson), *job.files.items(), job.outline.answers))
+        sources, answers = [cell.source for cell in lesson], sorted(job.outline.answers)
+        key = fingerprint.digest(sources, answers, dict(job.files), fingerprint.of_grader())
         with self._lock:
             self._seen[key] += 1
             count, recorded = self._seen[key], self._recorded.setdefault(key, Future())
         if count == _WORTHWHILE:
-            alone = replace(job, notebook=NotebookNode(cells=lesson), own_files={})
-            shared: dict[str, Shared] = {}
+            shared = self._cached.get(key, {})
             try:
-                shared = self._record(alone) if lesson else {}
+                if lesson and key not in self._cached:
+                    shared = self._record(
+                        replace(job, notebook=NotebookNode(cells=lesson), own_files={})
+                    )
             finally:
                 recorded.set_result(shared)
-        return recorded.result() if count >= _WORTHWHILE else {}
+        return recorded.result() if count >= _WORTHWHILE else self._cached.get(key, {})
+
+    def save(self) -> None:
+        done = {key: found.result() for key, found in self._recorded.items() if found.done()}
+        if self._cache and done.keys() - self._cached.keys():
+            write_file(self._cache, pickle.dumps(done))
 
 
-def to_record(sources: list[str], answers: Names) -> Sharing | None:
-    """What to ask about the last of these lesson cells, unless its text rules out sharing it."""
+def to_record(lesson: list[str], position: int, answers: Names) -> Sharing | None:
+    """What to ask about one of the lesson's cells, unless its text rules out sharing it."""
+    sources = lesson[: position + 1]
     code = read_code(sources[-1])
     earlier = [s for source in sources for s in read_code(source).statements]
     # Any function so far may be called, even through an object.
@@ -79,6 +97,7 @@ def to_record(sources: list[str], answers: Names) -> Sharing | None:
     effects = absolute(union(read_references(text).effects for text in texts), aliases)
     if (
         not code.is_plain_python
+        or lesson.count(sources[-1]) > 1
         or needs & (answers | _UNFORESEEABLE)
         or not all(effect.startswith(_DISPLAY) for effect in effects)
     ):

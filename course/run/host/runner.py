@@ -26,7 +26,7 @@ class Runner:
     """A context manager. Student code can read the `readable` folders, not the `private`.
 
     Kernels are forked from a parent that has imported `preload`, or with `fork=False` start cold,
-    as they always do off Linux.
+    as they always do off Linux. The lesson's results are kept in the file `cache`.
     """
 
     def __init__(
@@ -37,11 +37,12 @@ class Runner:
         readable: Sequence[Path] = (),
         *,
         fork: bool = True,
+        cache: Path | None = None,
     ) -> None:
         self.jobs = jobs or _room_for_kernels()
         self.warning = confinement.warning()
         self._private, self._readable = private, readable
-        self._preload = preload
+        self._preload, self._cache = preload, cache
         self._fork = fork and sys.platform == "linux"
 
     def __enter__(self) -> Self:
@@ -49,7 +50,7 @@ class Runner:
             self._launcher = Launcher(self._private, self._readable, self._preload, self._fork)
         except OSError as error:
             raise _machine_failed(error) from error
-        self._lessons = Lessons(self._record)
+        self._lessons = Lessons(self._record, self._cache)
         self._idle_judges: list[Process] = []
         self._threads = ThreadPoolExecutor(self.jobs, "course-run")
         return self
@@ -61,6 +62,8 @@ class Runner:
         for judge in self._idle_judges:
             judge.close()
         self._launcher.remove_folder()
+        if exception[0] is None:
+            self._lessons.save()
 
     def run(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
         """Yield outcomes as they finish. `jobs` is read in the caller's thread, a few ahead."""

@@ -6,6 +6,7 @@ import os
 import pickle
 import sys
 import threading
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from importlib.machinery import ModuleSpec
@@ -49,6 +50,7 @@ class Kernel:
         shell.db = {}  # type: ignore[assignment]  # The parent's folder, where it was, is out of reach.
         chance.seed_all(briefing.seed)
         self._names = TeachersNames(shell.user_ns, set(briefing.answers))
+        self._lessons_run: Counter[str] = Counter()
         self._files = UnitFiles(briefing.files)
         self._guard = Guard(briefing, self._outbox.find)
         self._statements = Statements(shell)
@@ -101,7 +103,10 @@ class Kernel:
                 return self._take(replace(cell, source=sharing.tools), sharing.digest, results), b""
         needed = seen(sharing.needs) if sharing and not sharing.digest else None
         recording = None if needed is None else lessons.Recording(needed)
-        report, changed = self._run_teachers(cell)
+        self._lessons_run[cell.source] += 1
+        # The same for everyone, so that it makes no difference who runs it.
+        with chance.own_entropy(f"{self._lessons_run[cell.source]} {cell.source!a}"):
+            report, changed = self._run_teachers(cell)
         self._files.accept()
         if not recording or needed is None or report.failures:
             return report, b""
