@@ -143,9 +143,12 @@ def grade(
         raise CourseError("--timeout takes a number of seconds above 0, up to 86400.")
     if cluster and jobs:
         raise CourseError("Leave out --jobs: a cluster runs a notebook on each worker's thread.")
-    from course.cli import commands
+    from course.run.host.launcher import parent_ahead
 
-    commands.grade(unit, submissions, commands.Options(jobs, timeout, force, cluster))
+    with parent_ahead():
+        from course.cli import commands
+
+        commands.grade(unit, submissions, commands.Options(jobs, timeout, force, cluster))
 
 
 @app.command()

@@ -1,4 +1,4 @@
-"""The grader's side of the warm parent."""
+"""The host's side of the parent."""
 
 import itertools
 import json
@@ -6,15 +6,17 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from course.model.errors import CourseError
 from course.run import confinement, environment, processes, scratch
 from course.run.parent.settings import Program, Settings
 from course.run.scratch import Scratch
+
+_started_ahead: list[tuple[Path, subprocess.Popen[bytes]]] = []
 
 
 @dataclass
@@ -31,17 +33,13 @@ class Launcher:
     def __init__(
         self, private: Sequence[Path], readable: Sequence[Path], preload: Sequence[str], fork: bool
     ) -> None:
-        # The address of a kernel's socket, which lies in here, may not pass about 100 bytes.
-        is_short = sys.platform == "win32" or len(bytes(Path(tempfile.gettempdir()).resolve())) < 65
-        self._folder = Path(tempfile.mkdtemp(prefix="course-", dir=None if is_short else "/tmp"))
-        self._folder = self._folder.resolve()
+        self._folder, self._process = _started_ahead.pop() if _started_ahead else _start_parent()
         self._numbers = itertools.count()
         self._children: dict[str, Child] = {}
         self._lock = threading.Lock()
         self._ready = self._gone = False
         self._failure = ""
         settings = Settings(
-            str(self._folder),
             private=[str(path.resolve()) for path in (*private, self._folder)],
             data=list(map(str, readable)),
             home=str(Path.home().resolve()),
@@ -49,16 +47,7 @@ class Launcher:
             preload=list(preload),
             fork=fork,
         )
-        with (self._folder / "log").open("wb") as log:
-            self._process = subprocess.Popen(
-                environment.command("course.run.parent.app", settings.dumps()),
-                env=environment.variables(self._folder),
-                cwd=self._folder.anchor,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                **environment.APART,
-            )
+        self._send(**asdict(settings))
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 
@@ -135,6 +124,37 @@ class Launcher:
                 processes.kill_family(child.pid)
             child.ended.set()
             child.started.set()
+
+
+@contextmanager
+def parent_ahead() -> Iterator[None]:
+    """Have a parent load its libraries meanwhile, for the next Launcher to take."""
+    with suppress(OSError):  # The Launcher will try again, and report it.
+        _started_ahead.append(_start_parent())
+    try:
+        yield
+    finally:
+        while _started_ahead:
+            folder, process = _started_ahead.pop()
+            process.kill()
+            process.communicate()
+            scratch.remove(folder)
+
+
+def _start_parent() -> tuple[Path, subprocess.Popen[bytes]]:
+    # The address of a child's socket, which lies in here, may not pass about 100 bytes.
+    is_short = sys.platform == "win32" or len(bytes(Path(tempfile.gettempdir()).resolve())) < 65
+    folder = Path(tempfile.mkdtemp(prefix="course-", dir=None if is_short else "/tmp")).resolve()
+    with (folder / "log").open("wb") as log:
+        return folder, subprocess.Popen(
+            environment.command("course.run.parent.app", str(folder)),
+            env=environment.variables(folder),
+            cwd=folder.anchor,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            **environment.APART,
+        )
 
 
 def last_line(log: Path) -> str:

@@ -28,28 +28,26 @@ _TICK = 0.04
 _DISK_TICK = 0.25
 
 
-def main(settings_json: str) -> None:
-    settings = Settings.loads(settings_json)
-    parent = WarmParent(settings)
+def main(folder: str) -> None:
+    parent = WarmParent()
     try:
         parent.warm_up()
         parent.serve()
-    except BrokenPipeError:
+    except (BrokenPipeError, StopIteration):  # The host has gone.
         pass
     except Exception as error:
         parent.reply(failed=f"{type(error).__name__}: {error}")
     finally:
         for pid in list(parent.children):
             parent.end(pid)
-        scratch.remove(Path(settings.folder))
+        scratch.remove(Path(folder))
     os._exit(0)  # Unloading the libraries in good order takes a second.
 
 
 class WarmParent:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self) -> None:
         self.children: dict[int, Scratch] = {}
-        self._settings = settings
-        self._forks = settings.fork
+        self._requests = _lines()
         self._cold: dict[int, subprocess.Popen[bytes]] = {}
         self._grader = os.getppid()
         self._replies = os.dup(1)
@@ -57,22 +55,25 @@ class WarmParent:
 
     def warm_up(self) -> None:
         confinement.adopt_orphans()
-        settings = self._settings
-        private, data = map(Path, settings.private), map(Path, settings.data)
-        settings.readable = confinement.plan(private, Path(settings.home), data)
-        if self._forks:
+        if sys.platform == "linux":  # While the host is still finding out what to ask for.
             gc.disable()
             from course.run.parent import child
 
-            child.warm_up(settings)
+            child.warm_up()
+        self._settings = settings = Settings.loads(next(filter(None, self._requests)))
+        self._forks = settings.fork
+        private, data = map(Path, settings.private), map(Path, settings.data)
+        settings.readable = confinement.plan(private, Path(settings.home), data)
+        if self._forks:
+            child.load_libraries(settings)
             gc.freeze()  # Or each kernel's first collection would copy every page.
-            gc.enable()
             self._forks = psutil.Process().num_threads() == 1
+        gc.enable()
         self.reply(ready=True)
 
     def serve(self) -> None:
         policed = measured = 0.0
-        for line in _lines():
+        for line in self._requests:
             request = json.loads(line) if line else {}
             if "quit" in request or os.getppid() != self._grader:
                 return

@@ -23,12 +23,15 @@ def main(program: str, settings_file: str) -> None:
     serve(Program(program), Scratch(Path(settings_file).parent), settings, is_warm=False)
 
 
-def warm_up(settings: Settings) -> None:
-    """Do in the parent all that is the same for every child."""
-    libraries.preload(settings.preload)
-    libraries.import_checks()
+def warm_up() -> None:
+    """Do in the parent what every child would do, whichever the unit."""
     the_shell()
     libraries.rehearse()
+
+
+def load_libraries(settings: Settings) -> None:
+    libraries.preload(settings.preload)
+    libraries.import_checks()
 
 
 def serve(program: Program, folder: Scratch, settings: Settings, is_warm: bool) -> None:

@@ -31,6 +31,8 @@ def _hidden(*names: str) -> Iterator[None]:
 
 def preload(names: Iterable[str]) -> None:
     import_those_there(names)
+    if validation := sys.modules.get("sklearn.utils.validation"):
+        validation.check_array([[0]])  # It loads more on its first use.
     if tensorflow := sys.modules.get("tensorflow"):
         # On networks this small, optimising the graph takes longer than it saves.
         tensorflow.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
@@ -44,11 +46,8 @@ def import_those_there(names: Iterable[str]) -> None:
 
 
 def rehearse() -> None:
-    """Load all that matplotlib and scikit-learn leave until their first use."""
+    """Load all that matplotlib leaves until its first use."""
     from matplotlib.figure import Figure
-
-    if validation := sys.modules.get("sklearn.utils.validation"):
-        validation.check_array([[0]])
 
     figure = Figure(figsize=(2, 2), layout="constrained")
     axes = figure.subplots()

@@ -15,7 +15,6 @@ class Program(StrEnum):
 
 @dataclass
 class Settings:
-    folder: str
     private: list[str]
     data: list[str]  # Folders that may be read.
     home: str
@@ -28,5 +27,5 @@ class Settings:
         return json.dumps(asdict(self))
 
     @classmethod
-    def loads(cls, text: str) -> Self:
+    def loads(cls, text: str | bytes) -> Self:
         return cls(**json.loads(text))
