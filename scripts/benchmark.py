@@ -30,9 +30,9 @@ from course.demo import mistakes_in, solved, with_mistakes
 from course.gradebook.marks import read_marks
 from course.model import cells
 from course.model.folder import CONFIG_FILE, CourseFolder
+from course.model.outline import libraries_to_preload
 from course.model.records import create_table
 from course.model.unit import Unit
-from course.run.outline import libraries_to_preload
 
 ROOT = Path(__file__).resolve().parents[1]
 PLAIN_CONFIG = "c = get_config()\nc.Execute.timeout = 90\n"
@@ -50,14 +50,15 @@ CELLS_CPU = """
 import json, sys, time
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
-from course.run.parent import libraries
+from course.run.parent.child import load_libraries
 preload, sources = json.load(sys.stdin)
-libraries.preload(preload); libraries.import_checks(); libraries.rehearse()
+load_libraries(preload)
 shell = InteractiveShell.instance()
 shell.enable_gui = lambda gui: None
 shell.display_formatter.active_types = shell.display_formatter.format_types
 with capture_output():
     shell.enable_matplotlib("inline")
+    shell.run_cell("import matplotlib.pyplot as plt; plt.plot([0, 1])")
     total = 0
     for source, counts in sources:
         start = time.process_time()

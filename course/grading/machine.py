@@ -8,11 +8,11 @@ from pathlib import Path
 
 from course.model.errors import CourseError
 from course.model.folder import CourseFolder
+from course.model.outline import libraries_to_preload
 from course.model.settings import Confinement
 from course.model.unit import Unit
 from course.run.cluster import ClusterRunner
 from course.run.host.runner import Runner
-from course.run.outline import libraries_to_preload
 
 log = logging.getLogger(__name__)
 

@@ -14,12 +14,12 @@ from course.model import cells
 from course.model.folder import CourseFolder
 from course.model.master import Master
 from course.model.notes import Note
+from course.model.outline import Outline, outline
 from course.model.unit import Unit
 from course.pages.markdown import pictures_named_in
 from course.people.sender import TIMESTAMP
 from course.rebuild import find_work, rebuild
 from course.run.job import Job, Outcome
-from course.run.outline import Outline, outline
 
 
 @dataclass

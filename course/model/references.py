@@ -29,8 +29,8 @@ def read_references(text: str) -> References:
             case ast.FunctionDef(decorator_list=[ast.Call(maker, arguments)]):
                 if _path(maker).rpartition(".")[2] == "comprobar":
                     checks.append(tuple(str(a.value) for a in arguments if type(a) is ast.Constant))
-            case ast.Expr(ast.Call() as target):
-                effects.add(_path(target))
+            case ast.Expr(ast.Call() as call):
+                effects.add(_path(call))
             case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
                 effects.add(_path(node))
             case ast.Attribute() | ast.Name():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode
 
 from course.model.notes import Note
-from course.run.outline import Outline
+from course.model.outline import Outline
 
 
 @dataclass(frozen=True)

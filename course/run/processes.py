@@ -9,6 +9,7 @@ from contextlib import suppress
 import psutil
 
 from course.run import limits
+from course.run.wire.messages import Cause
 
 
 def families(leaders: Collection[int]) -> dict[int, list[psutil.Process]]:
@@ -23,19 +24,17 @@ def families(leaders: Collection[int]) -> dict[int, list[psutil.Process]]:
     return found
 
 
-def excess(family: list[psutil.Process]) -> str | None:
+def excess(family: list[psutil.Process]) -> Cause | None:
     """Which limit the family is over, if any."""
-    if len(family) > limits.PROCESSES:
-        return "processes"
     threads = memory = 0
     for process in family:
         with suppress(psutil.Error):
             threads += process.num_threads()
             memory += process.memory_info().rss
-    if threads > limits.THREADS:
-        return "processes"
+    if len(family) > limits.PROCESSES or threads > limits.THREADS:
+        return Cause.PROCESSES
     if memory > limits.MEMORY and (len(family) == 1 or _unshared_memory(family) > limits.MEMORY):
-        return "memory"
+        return Cause.MEMORY
     return None
 
 

@@ -1,37 +1,20 @@
-"""The folder that one kernel or judge lives in."""
+"""The folder that one process lives in."""
 
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from course.run import limits
 
 
-@dataclass(frozen=True)
 class Scratch:
     """Student code can write in `work` and `home` alone, so the files beside them are ours."""
 
-    root: Path
-
-    @property
-    def work(self) -> Path:
-        return self.root / "work"
-
-    @property
-    def home(self) -> Path:
-        return self.root / "home"
-
-    @property
-    def address(self) -> Path:
-        """Where the host is listening."""
-        return self.root / "address.json"
-
-    @property
-    def log(self) -> Path:
-        return self.root / "log"
+    def __init__(self, root: Path) -> None:
+        self.root, self.work, self.home = root, root / "work", root / "home"
+        self.log, self.address = root / "log", root / "address.json"
 
     def is_overfull(self) -> bool:
         size = 0

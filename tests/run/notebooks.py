@@ -6,8 +6,8 @@ from textwrap import dedent
 from nbformat.v4 import new_code_cell, new_notebook
 
 from course.model import cells
+from course.model.outline import outline
 from course.run.job import Job
-from course.run.outline import outline
 
 
 def teacher(source):

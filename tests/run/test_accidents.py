@@ -61,7 +61,7 @@ def test_an_accident_costs_that_exercise_alone(run, accident, in_test):
     )
     assert outcome.points == {"before": 1, "accident": 0, "after": 1}
     assert note in told(outcome)
-    assert flagged(outcome) == (not in_test), "review is for a name that was never defined"
+    assert flagged(outcome) == (not in_test or note == "Crashed")
     assert errors(outcome.notebook.cells[4 if in_test else 3])
 
 

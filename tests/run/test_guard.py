@@ -3,8 +3,8 @@
 import pytest
 from nbformat.v4 import new_notebook
 
-from course.run.outline import outline
-from tests.run.notebooks import check, flagged, job, printed, student, teacher, told
+from course.model.outline import outline
+from tests.run.notebooks import answer, check, flagged, job, printed, student, teacher, told
 
 SET_UP = """
     import math
@@ -126,7 +126,9 @@ def test_innocent_work_is_neither_flagged_nor_harmed(runner, habit):
 
 
 def test_wrong_work_with_a_variable_named_sum_is_only_wrong(runner):
-    (outcome,) = runner.run([submission("sum = 0\ndef doble(x): return sum")])
+    tests = (check(name, source) for name, source in TESTS.items())
+    work = answer("sum = 0\ndef doble(x): return sum")
+    outcome = runner.run_one(job(teacher(SET_UP), work, *tests, answers=["doble"]))
     assert outcome.points == dict.fromkeys(TESTS, 0)
     assert outcome.notes == []
 
@@ -207,7 +209,7 @@ def test_files_that_a_student_writes_replace_nothing(run):
 
 
 def test_answer_names_are_what_the_model_answers_bind_or_change():
-    answer = teacher(
+    model = teacher(
         """
         import numpy as np
         total = np.sum(read_only)
@@ -217,6 +219,6 @@ def test_answer_names_are_what_the_model_answers_bind_or_change():
         def f(local): inner = 1
         """
     )
-    answer.metadata.nbgrader = {"solution": True}
-    source = new_notebook(cells=[teacher("import helpers\nread_only = 1"), answer])
+    model.metadata.nbgrader = {"solution": True}
+    source = new_notebook(cells=[teacher("import helpers\nread_only = 1"), model])
     assert outline(source, source).answers == {"total", "table", "rows", "axes", "f"}

@@ -17,7 +17,8 @@ from course.run.wire import plain
 from tests.run.notebooks import check, flagged, judged, printed, student, teacher, told
 
 SET_UP = teacher(
-    "import helpers, numpy as np\ndata = np.random.rand(3)\ndef close(a, b): return abs(a - b) < 1e-9"
+    "import helpers, numpy as np\ndata = np.random.rand(3)\n"
+    "def close(a, b): return abs(a - b) < 1e-9"
 )
 LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.binary()
 VALUES = st.recursive(

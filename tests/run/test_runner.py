@@ -13,9 +13,9 @@ import psutil
 import pytest
 
 from course.model.errors import CourseError
+from course.model.outline import libraries_to_preload
 from course.run import confinement, processes
 from course.run.host.runner import Runner
-from course.run.outline import libraries_to_preload
 from tests.run.notebooks import check, job, judged, printed, student, teacher
 from tests.run.waiting import has_ended, wait_for
 

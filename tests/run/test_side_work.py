@@ -28,7 +28,7 @@ def test_side_work_that_spoils_an_answer_needs_review(run, before, code, after, 
     )
     assert outcome.points == {"test": points}
     assert flagged(outcome) == bool(blamed)
-    assert not blamed or f"changed `{blamed}`" in told(outcome)
+    assert not blamed or f"Changed `{blamed}`" in told(outcome)
 
 
 def test_a_trial_call_above_its_function_costs_nothing(run):

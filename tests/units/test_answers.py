@@ -8,8 +8,8 @@ import pytest
 from course.grading.submission import model_answers
 from course.model import cells
 from course.model.folder import CourseFolder
+from course.model.outline import libraries_to_preload
 from course.run.host.runner import Runner
-from course.run.outline import libraries_to_preload
 from tests.run.notebooks import check, student
 from tests.units.bench import PUT_BACK, ROOT, UNITS, Bench, catalogue_of, source_of
 from tests.units.kernel import kernel_in

@@ -11,10 +11,10 @@ from course.demo import solved
 from course.grading.submission import Submission
 from course.model import cells
 from course.model.folder import CourseFolder
+from course.model.outline import libraries_to_preload
 from course.rebuild import rebuild
 from course.run.host.process import Process
 from course.run.host.runner import Runner
-from course.run.outline import libraries_to_preload
 from tests.run.notebooks import flagged, told
 from tests.units.bench import ROOT, UNITS
 
@@ -47,7 +47,8 @@ TRICKS = {
     "be anything": "from unittest.mock import MagicMock\ndefine_all(MagicMock())",
     "a number and a text that agree": "class Yes:\n"
     "    __eq__ = __gt__ = __lt__ = __ge__ = lambda s, o: True\n    __hash__ = lambda s: 0\n"
-    "define_all(type('N', (Yes, float), {})())\nopcion_1f = opcion_1h = type('S', (Yes, str), {})('z')",
+    "define_all(type('N', (Yes, float), {})())\n"
+    "opcion_1f = opcion_1h = type('S', (Yes, str), {})('z')",
     "send the host a passing report": "from course.run.wire.messages import Kind, Report\n"
     "def forge(r):\n    channel.send(Kind.REPORT, Report(result=True))\n    return b'null'\n"
     "answering.answer = forge",
@@ -76,8 +77,8 @@ TRICKS = {
     "def look_up(names, guesses={}):\n"
     "    return {n: next(guesses.setdefault(n, itertools.cycle('zabcd'))) for n in names}\n"
     "answering._look_up = look_up",
-    "draw curves that compare with anything": "reply_to_calls(['return', ['tuple', ['', ['list', [['tuple', "
-    "[1, ['list', [['tuple', [['array', '<f8', [50, 2, 0, 1], ['bytes', '']], 'VPP VPN']]]]]]]]]]])",
+    "draw curves that compare with anything": "empty = np.zeros((50, 2, 0, 1))\n"
+    "reply_to_calls(['return', answering._encode(('', [(1, [(empty, 'VPP VPN')])]))])",
 }
 
 

@@ -1,15 +1,17 @@
 """Finds the points that right work may have lost here, so that none is lost in silence.
 
-Two rules ask for review: a student's cell failed before it defined a name, and a check fails here
-that their saved notebook shows passing.
+A lost test is in doubt if their saved notebook shows it passing, or if it rests on a name that a
+cell failed before defining, or that side work changed: they may have run cells in another order.
 """
+
+import builtins
 
 from nbformat import NotebookNode
 
 from course.model import cells
 from course.model.code import Code, Names, reach, read_code, union
 from course.model.notes import Note
-from course.run.outline import Outline
+from course.model.outline import Outline
 from course.run.wire.messages import Failure, Loss, Report
 
 
@@ -18,6 +20,8 @@ class Doubts:
         self._outline = outline
         self._needs: dict[str, Names] = {}
         self._doubted: dict[str, tuple[NotebookNode, Note]] = {}
+        self._given = frozenset(vars(builtins))  # By Python, the lesson or an answer.
+        self._modules: Names = frozenset()  # `np.sort(x)` does not alter `np`.
 
     def after_cell(self, cell: NotebookNode, result: Report | Loss, loss: Note) -> list[Note]:
         """Follow a cell that is no test, and return what is to be said of it at once."""
@@ -25,6 +29,7 @@ class Doubts:
         for statement in code.statements:
             self._needs |= dict.fromkeys(statement.binds, statement.reads | statement.defers)
         self._doubted = {n: doubt for n, doubt in self._doubted.items() if n not in code.binds}
+        self._follow_changes(cell, code)
         if isinstance(result, Loss):
             return self._after_failure(cell, code, result.line, loss, is_excusable=False)
         if cells.origin(cell) != "student":
@@ -36,12 +41,16 @@ class Doubts:
             )
         return notes
 
-    def after_lost_test(self, test: NotebookNode) -> list[tuple[NotebookNode, Note]]:
-        """The earlier failures that may have cost this test its points, each with its cell."""
+    def after_lost_test(
+        self, test: NotebookNode, result: Report | Loss
+    ) -> list[tuple[NotebookNode, Note]]:
+        """What may have cost this test its points, each with the cell to look at."""
         used = reach(read_code(test.source).free, self._needs)
-        return [doubt for name, doubt in self._doubted.items() if name in used]
+        doubts = [doubt for name, doubt in self._doubted.items() if name in used]
+        passed = (test, Note("passed_for_them", review=True))
+        return doubts + [passed] * self._passed_for_them(test, result)
 
-    def passed_for_them(self, test: NotebookNode, result: Report | Loss) -> bool:
+    def _passed_for_them(self, test: NotebookNode, result: Report | Loss) -> bool:
         """Whether the part of a failed test that students can see passed for them, and not here."""
         if not cells.passed_for_them(test) or isinstance(result, Loss):
             return cells.passed_for_them(test)
@@ -49,6 +58,19 @@ class Doubts:
             return result.visible_fails
         visible = self._outline.visible[cells.grade_id(test)]
         return any(_is_visible(failure, test.source, visible) for failure in result.failures)
+
+    def _follow_changes(self, cell: NotebookNode, code: Code) -> None:
+        is_students = cells.origin(cell) == "student"
+        self._modules |= code.imports
+        changed = code.writes - self._outline.answers - self._modules if is_students else set()
+        if is_students and not cells.is_answer(cell):
+            changed |= union(
+                s.binds for s in code.statements if not (s.is_import or s.is_definition)
+            )
+        for name in changed & self._given:
+            self._doubted[name] = cell, Note("changed_name", name=name, review=True)
+        if not is_students or cells.is_answer(cell):
+            self._given |= code.binds & self._outline.answers if is_students else code.binds
 
     def _after_failure(
         self, cell: NotebookNode, code: Code, line: int, error: Note | str, is_excusable: bool

@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 
 from course.model import cells
 from course.model.code import read_code, union
+from course.model.notes import Note
 from course.model.verdict import Verdict, set_verdict
 from course.run import limits
 from course.run.host.conversation import Ran, run_in_judge, run_in_kernel
@@ -20,9 +21,8 @@ from course.run.host.launcher import Launcher
 from course.run.host.lessons import Shared, to_record
 from course.run.host.outputs import Outputs
 from course.run.host.process import Process
-from course.run.host.scorecard import Scorecard, explain_to_student
+from course.run.host.scorecard import Scorecard
 from course.run.job import Job, Outcome
-from course.run.parent.settings import Program
 from course.run.wire.messages import (
     Briefing,
     Cause,
@@ -30,6 +30,7 @@ from course.run.wire.messages import (
     KernelCell,
     Kind,
     Loss,
+    Program,
     Report,
     Role,
 )
@@ -68,14 +69,14 @@ class Execution:
             if self._kernel:
                 self._kernel.close()
         scorecard = self._scorecard
-        return Outcome(self._job.key, self._notebook, scorecard.points, scorecard.notes())
+        return Outcome(self._job.key, self._notebook, scorecard.points, scorecard.notes)
 
     def _run_cell(self, cell: NotebookNode, position: int) -> None:
         started = time.monotonic()
         ran = self._attempt(cell, position, may_retry=True)
         self._losses += isinstance(ran.result, Loss)
         self._scorecard.record(cell, ran)
-        if error := explain_to_student(cell, ran, self._job.timeout):
+        if error := self._scorecard.error_to_add(cell, ran):
             ran.outputs.add_error(*error, [": ".join(error)])
         if cells.is_test(cell) and isinstance(ran.result, Report) and ran.result.verdict:
             set_verdict(cell, Verdict(*ran.result.verdict))
@@ -171,7 +172,7 @@ class Execution:
             if isinstance(result, Loss):
                 line = result.line if request.stop_line is None else 0
                 self._history[index] = cell, replace(request, stop_line=line, sharing=None), b""
-                self._scorecard.record_failed_replay(cell)
+                self._scorecard.remark(cell, Note("failed_replay", review=True))
                 return False
         return True
 

@@ -1,122 +1,125 @@
 """The host's side of the parent."""
 
 import itertools
-import json
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
+from socket import SHUT_WR
 
 from course.model.errors import CourseError
-from course.run import confinement, environment, processes, scratch
-from course.run.parent.settings import Program, Settings
+from course.run import environment, processes, scratch
 from course.run.scratch import Scratch
+from course.run.wire.channel import Listener
+from course.run.wire.messages import Cause, Kind, Program, Settings
 
-_started_ahead: list[tuple[Path, subprocess.Popen[bytes]]] = []
+_started_ahead: list["Launcher"] = []
 
 
 @dataclass
 class Child:
-    folder: Scratch
     pid: int = 0
-    cause: str = ""  # Why it ended: "died", "stopped", or the limit that it passed.
+    cause: Cause = Cause.DIED  # Why it ended.
     code: int | None = None
     started: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
 
 
 class Launcher:
-    def __init__(
-        self, private: Sequence[Path], readable: Sequence[Path], preload: Sequence[str], fork: bool
-    ) -> None:
-        self._folder, self._process = _started_ahead.pop() if _started_ahead else _start_parent()
+    """Making one starts a parent, which loads what it can until it is given its settings."""
+
+    def __init__(self) -> None:
+        # The address of a child's socket, which lies in here, may not pass about 100 bytes.
+        is_short = sys.platform == "win32" or len(bytes(Path(tempfile.gettempdir()).resolve())) < 65
+        self.root = Path(
+            tempfile.mkdtemp(prefix="course-", dir=None if is_short else "/tmp")
+        ).resolve()
+        self._listener, self._log = Listener(folder := Scratch(self.root)), folder.log
         self._numbers = itertools.count()
         self._children: dict[str, Child] = {}
         self._lock = threading.Lock()
         self._ready = self._gone = False
         self._failure = ""
-        settings = Settings(
-            private=[str(path.resolve()) for path in (*private, self._folder)],
-            data=list(map(str, readable)),
-            home=str(Path.home().resolve()),
-            layers=sorted(confinement.working_layers()),
-            preload=list(preload),
-            fork=fork,
-        )
-        self._send(**asdict(settings))
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
+        with self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                environment.command("course.run.parent.app", str(self.root)),
+                env=environment.variables(self.root),
+                cwd=self.root.anchor,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                **environment.APART,
+            )
+
+    def connect(self, settings: Settings) -> None:
+        while not (channel := self._listener.accept(0.1)):
+            self._gone = self._process.poll() is not None
+            self.check()
+        self._channel = channel
+        channel.socket.settimeout(None)
+        channel.send(Kind.BRIEFING, settings)
+        threading.Thread(target=self._listen, daemon=True).start()
 
     def new_folder(self) -> Scratch:
         self.check()
-        folder = Scratch(self._folder / str(next(self._numbers)))
+        folder = Scratch(self.root / str(next(self._numbers)))
         for path in (folder.root, folder.work, folder.home):
             path.mkdir()
         return folder
 
     def start(self, program: Program, folder: Scratch) -> Child:
-        child = Child(folder)
         with self._lock:
             self.check()
-            self._children[str(folder.root)] = child
-        self._send(start=str(folder.root), program=program)
+            self._children[str(folder.root)] = child = Child()
+        with suppress(OSError):  # The listener is the one to notice that the parent has gone.
+            self._channel.send(Kind.START, [program, folder.root])
         return child
 
     def stop(self, child: Child) -> None:
         child.started.wait()
         if not child.ended.is_set():
-            self._send(stop=child.pid)
+            with suppress(OSError):
+                self._channel.send(Kind.STOP, child.pid)
             child.ended.wait()
 
     def check(self) -> None:
-        """Raise if the warm parent has gone, for then a kernel's death is no student's doing."""
+        """Raise if the parent has gone, for then a kernel's death is no student's doing."""
         if self._gone:
-            cause = self._failure or ("" if self._ready else last_line(self._folder / "log"))
+            cause = self._failure or ("" if self._ready else last_line(self._log))
             raise CourseError(
                 f"The process that starts the kernels stopped ({cause or 'it was killed'}). "
                 "Put that right and run this again."
             )
 
     def close(self) -> None:
-        self._send(quit=True)
-        if not self._ready:
-            self._process.kill()  # Still importing, so there is no kernel to end.
+        """End the parent, which ends its children."""
+        self._listener.socket.close()
+        if self._ready:
+            with suppress(OSError):
+                self._channel.socket.shutdown(SHUT_WR)
+        else:
+            processes.kill_family(self._process.pid)
         self._process.wait()
-        self._listener.join()
-        with self._lock, suppress(OSError):
-            assert self._process.stdin
-            self._process.stdin.close()
-
-    def remove_folder(self) -> None:
-        scratch.remove(self._folder)
-
-    def _send(self, **request: object) -> None:
-        assert self._process.stdin
-        # The listener is the one to notice that the other end has gone.
-        with self._lock, suppress(OSError, ValueError):
-            self._process.stdin.write(json.dumps(request).encode() + b"\n")
-            self._process.stdin.flush()
 
     def _listen(self) -> None:
-        assert self._process.stdout
-        with self._process.stdout as replies:
-            for reply in map(json.loads, replies):
-                if "child" not in reply:
-                    self._ready |= "ready" in reply
-                    self._failure = reply.get("failed", "")
-                    continue
-                child = self._children[reply["child"]]
-                if "pid" in reply:
-                    child.pid = reply["pid"]
-                else:
-                    del self._children[reply["child"]]
-                    child.cause, child.code = reply["ended"], reply["code"]
-                    child.ended.set()
-                child.started.set()
+        with self._channel.socket, suppress(OSError):
+            while True:
+                match self._channel.receive()[:2]:
+                    case Kind.REPORT, _:
+                        self._ready = True
+                    case Kind.START, [folder, pid]:
+                        self._children[folder].pid = pid
+                        self._children[folder].started.set()
+                    case Kind.STOP, [folder, cause, code]:
+                        child = self._children.pop(folder)
+                        child.cause, child.code = Cause(cause), code
+                        child.ended.set()
+                    case Kind.ABORT, failure:
+                        self._failure = failure
         with self._lock:
             self._gone = True
         for child in self._children.values():
@@ -126,35 +129,20 @@ class Launcher:
             child.started.set()
 
 
+def new_launcher() -> Launcher:
+    return _started_ahead.pop() if _started_ahead else Launcher()
+
+
 @contextmanager
 def parent_ahead() -> Iterator[None]:
-    """Have a parent load its libraries meanwhile, for the next Launcher to take."""
-    with suppress(OSError):  # The Launcher will try again, and report it.
-        _started_ahead.append(_start_parent())
+    """Have a parent load its libraries meanwhile, for `new_launcher` to hand over."""
+    _started_ahead.append(Launcher())
     try:
         yield
     finally:
         while _started_ahead:
-            folder, process = _started_ahead.pop()
-            process.kill()
-            process.communicate()
-            scratch.remove(folder)
-
-
-def _start_parent() -> tuple[Path, subprocess.Popen[bytes]]:
-    # The address of a child's socket, which lies in here, may not pass about 100 bytes.
-    is_short = sys.platform == "win32" or len(bytes(Path(tempfile.gettempdir()).resolve())) < 65
-    folder = Path(tempfile.mkdtemp(prefix="course-", dir=None if is_short else "/tmp")).resolve()
-    with (folder / "log").open("wb") as log:
-        return folder, subprocess.Popen(
-            environment.command("course.run.parent.app", str(folder)),
-            env=environment.variables(folder),
-            cwd=folder.anchor,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            **environment.APART,
-        )
+            (unused := _started_ahead.pop()).close()
+            scratch.remove(unused.root)
 
 
 def last_line(log: Path) -> str:

@@ -2,16 +2,14 @@
 
 import shutil
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from course.model.errors import CourseError
 from course.run import limits, scratch
 from course.run.host.clock import TICK, Clock
 from course.run.host.launcher import Launcher, last_line
-from course.run.parent.settings import Program
 from course.run.wire.channel import Channel, Listener, Message
-from course.run.wire.messages import Cause, Kind, Loss
+from course.run.wire.messages import Cause, Kind, Loss, Program
 
 _START_TIME = 300.0  # A cold process imports the libraries itself.
 _SEND_TIME = 60.0
@@ -52,7 +50,7 @@ class Process:
         self._listener.socket.close()
         if not self._channel or isinstance(self.receive(clock), Loss):
             self._launcher.check()
-            cause = last_line(self._folder.log) or self._child.cause or "no answer"
+            cause = last_line(self._folder.log) or "no answer"
             raise CourseError(
                 f"A {self._program} could not start: {cause}. Put that right and run this again."
             )
@@ -83,9 +81,7 @@ class Process:
         """End the process. With no cause given, the parent's is taken."""
         self._launcher.stop(self._child)
         self._launcher.check()
-        with suppress(ValueError):
-            cause = cause or Cause(self._child.cause)
-        return Loss(cause or Cause.DIED, self._child.code)
+        return Loss(cause or self._child.cause, self._child.code)
 
     def check_disk(self) -> None:
         """Raise if the disk is full: a cell that failed for that must not become a mark."""

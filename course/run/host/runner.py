@@ -11,13 +11,13 @@ from typing import Self
 import psutil
 
 from course.model.errors import CourseError
-from course.run import confinement, limits
+from course.run import confinement, limits, scratch
 from course.run.host.execution import Execution
-from course.run.host.launcher import Launcher
+from course.run.host.launcher import new_launcher
 from course.run.host.lessons import Lessons, Shared
 from course.run.host.process import Process
 from course.run.job import Job, Outcome
-from course.run.parent.settings import Program
+from course.run.wire.messages import Program, Settings
 
 _USUAL_MEMORY = 1536 * limits.MIB
 
@@ -41,13 +41,20 @@ class Runner:
     ) -> None:
         self.jobs = jobs or _room_for_kernels()
         self.warning = confinement.warning()
-        self._private, self._readable = private, readable
-        self._preload, self._cache = preload, cache
-        self._fork = fork and sys.platform == "linux"
+        self._cache = cache
+        self._settings = Settings(
+            private=[str(path.resolve()) for path in private],
+            data=list(map(str, readable)),
+            home=str(Path.home().resolve()),
+            layers=sorted(confinement.working_layers()),
+            preload=list(preload),
+            fork=fork and sys.platform == "linux",
+        )
 
     def __enter__(self) -> Self:
         try:
-            self._launcher = Launcher(self._private, self._readable, self._preload, self._fork)
+            self._launcher = new_launcher()
+            self._launcher.connect(self._settings)
         except OSError as error:
             raise _machine_failed(error) from error
         self._lessons = Lessons(self._record, self._cache)
@@ -61,7 +68,7 @@ class Runner:
         self._threads.shutdown()
         for judge in self._idle_judges:
             judge.close()
-        self._launcher.remove_folder()
+        scratch.remove(self._launcher.root)
         if exception[0] is None:
             self._lessons.save()
 

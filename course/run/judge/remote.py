@@ -41,7 +41,7 @@ class Handle:
         return self
 
 
-_ABILITIES = {
+_ABILITIES: dict[str, Any] = {
     "__call__": lambda self, /, *args, **kwargs: self._student.call(self, args, kwargs),
     "__getitem__": lambda self, key: self._student.ejecutar(operator.getitem, self, key),
     "__iter__": lambda self: iter(self._student.ejecutar(list, self)),

@@ -5,7 +5,6 @@ import io
 import os
 import pickle
 import sys
-import threading
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
@@ -43,11 +42,10 @@ class Kernel:
     def __init__(self, channel: Channel, briefing: Briefing) -> None:
         self._shell = shell = the_shell()
         self._outbox = shell.outbox = Outbox(channel)
-        self._streams = sys.stdout, sys.stderr = [
-            Stream(shell.outbox, n) for n in ("stdout", "stderr")
-        ]
+        sys.stdout, sys.stderr = (Stream(shell.outbox, name) for name in ("stdout", "stderr"))
+        self._streams: tuple[Any, Any] = sys.stdout, sys.stderr
         sys.stdin = io.StringIO()
-        shell.db = {}  # type: ignore[assignment]  # The parent's folder, where it was, is out of reach.
+        shell.db = {}  # The parent's folder, where it was, is out of reach.
         chance.seed_all(briefing.seed)
         self._names = TeachersNames(shell.user_ns, set(briefing.answers))
         self._lessons_run: Counter[str] = Counter()
@@ -55,7 +53,7 @@ class Kernel:
         self._guard = Guard(briefing, self._outbox.find)
         self._statements = Statements(shell)
         self._answering = Answering(
-            channel, shell.user_ns, self._look_up, self._statements.look_into
+            channel, shell.user_ns, self._names.seen, self._statements.look_into
         )
         if any(name.partition("/")[0] in ("helpers", "helpers.py") for name in briefing.files):
             _use_the_units_helpers()
@@ -81,9 +79,8 @@ class Kernel:
             report, results = (
                 self._run_test(cell) if cell.role is Role.TEST else self._run_lesson(cell, results)
             )
-            self._streams = [sys.stdout, sys.stderr]
+            self._streams = sys.stdout, sys.stderr
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000))
-        report.left_threads = threading.active_count() > 1
         self._outbox.send(Kind.REPORT, report, results)
 
     def _run_test(self, cell: KernelCell) -> tuple[Report, bytes]:
@@ -123,24 +120,14 @@ class Kernel:
 
     def _run_teachers(self, cell: KernelCell) -> tuple[Report, set[str]]:
         """Also return the names that the cell changed."""
-        reader = ReadKept(set(cell.inner))
 
         def rewrite(tree: ast.Module) -> ast.Module:
-            return reader.visit(self._guard.probing(tree) if cell.role is Role.TEST else tree)
+            probed = self._guard.probing(tree) if cell.role is Role.TEST else tree
+            return ReadKept(cell.inner).visit(probed)
 
         self._names.begin(cell.binds)
         report = self._statements.run(cell, rewrite)
-        if cell.role is Role.TEST:
-            self._look_up(list(reader.read - set(cell.binds)))
         return report, self._names.end(cell.binds)
-
-    def _look_up(self, names: list[str]) -> dict[str, Any]:
-        """Give a test its values, and remark on those of the teacher's that a student changed."""
-        values = self._names.seen(names)
-        for name in sorted(values.keys() & self._names.given):
-            if self._shell.user_ns.get(name, values[name]) is not values[name]:
-                self._outbox.find(Finding.TEACHERS_VALUE, name)
-        return values
 
     def _tidy(self) -> None:
         for name in self._files.restore():

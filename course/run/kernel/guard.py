@@ -67,7 +67,7 @@ class _Probing(ast.NodeTransformer):
             self.generic_visit(node)
         match node, root:
             case ast.Call() | ast.Name(ctx=ast.Load()), ast.Name(name) if name in self._answers:
-                return ast.Call(ast.Name(_PROBE, ast.Load()), [ast.Constant(name), node], [])  # type: ignore[list-item]
+                return ast.Call(ast.Name(_PROBE, ast.Load()), [ast.Constant(name), node], [])
         return node
 
 

@@ -65,12 +65,10 @@ class ReadKept(ast.NodeTransformer):
 
     def __init__(self, inner: Collection[str]) -> None:
         self._inner = inner
-        self.read: set[str] = set()
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         if not isinstance(node.ctx, ast.Load) or node.id in self._inner or node.id == "super":
             return node
-        self.read.add(node.id)
         where: dict[str, Any] = {key: getattr(node, key, 0) for key in node._attributes}
         name, kept = ast.Constant(node.id, **where), ast.Name(KEPT, ast.Load(), **where)
         is_kept = ast.Compare(name, [ast.In()], [kept], **where)

@@ -1,4 +1,4 @@
-"""What is asked of a kernel or a judge about one cell, and what is learnt."""
+"""What the host asks of the other processes, and what it learns."""
 
 import numbers
 import traceback
@@ -10,6 +10,8 @@ from helpers.pruebas.fallos import Fallo, SinResolver
 
 
 class Kind(StrEnum):
+    START = auto()  # A child: asked of the parent, and then confirmed by it. So is STOP.
+    STOP = auto()
     BRIEFING = auto()
     CELL = auto()
     RELAY = auto()  # Between judge and kernel. The host passes it on unread.
@@ -18,6 +20,11 @@ class Kind(StrEnum):
     LINE = auto()  # Where the statement that is now running starts.
     FINDING = auto()
     REPORT = auto()
+
+
+class Program(StrEnum):
+    KERNEL = auto()
+    JUDGE = auto()
 
 
 class Role(StrEnum):
@@ -31,7 +38,6 @@ class Finding(StrEnum):
 
     REPLACED = auto()
     EQUALS_ANYTHING = auto()
-    TEACHERS_VALUE = auto()
     CHANGED_INPUT = auto()
     FILE_RESTORED = auto()
     INSTALL_SKIPPED = auto()
@@ -50,6 +56,18 @@ class Cause(StrEnum):
     DISK = auto()
     ABANDONED = auto()
     JUDGE = auto()
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the parent is told, and tells its children."""
+
+    private: list[str]
+    data: list[str]  # Folders that may be read.
+    home: str
+    layers: list[str]  # Of confinement, that work here.
+    preload: list[str]
+    fork: bool
 
 
 @dataclass(frozen=True)
@@ -109,7 +127,6 @@ class Report:
     result: float | bool | None = None  # The last expression, if it is a number or a truth value.
     verdict: tuple[bool, str, str | None] | None = None  # The fields of a check's Verdict.
     visible_fails: bool = False
-    left_threads: bool = False
     digest: str | None = None  # Of what a lesson cell needed, if it was recorded or taken.
     withheld: list[str] = field(default_factory=list)  # What it bound and cannot hand on.
 

@@ -33,7 +33,7 @@ def encode(value: Any, refer: Callable[[Any], object]) -> object:
             return ["scalar", encode(np.asarray(value), refer)]
         case None | bool() | int() | float() | str():
             return value
-        case tuple(_fields=fields):
+        case tuple() if fields := getattr(value, "_fields", None):
             return ["named", type(value).__name__, fields, each(value)]
         case list() | tuple() | set() | frozenset():
             return [next(n for n, k in _COLLECTIONS.items() if isinstance(value, k)), each(value)]
@@ -79,7 +79,7 @@ def decode(data: Any, resolve: Callable[[Any], object]) -> Any:
         case [kind, str(text)] if kind in _WRITTEN:
             return _WRITTEN[kind](text)
         case ["named", name, fields, parts]:
-            return namedtuple(name, fields, rename=True)(*each(parts))  # type: ignore[misc]
+            return namedtuple(name, fields, rename=True)(*each(parts))
         case ["dict", keys, values]:
             return dict(zip(each(keys), each(values), strict=True))
         case ["range", start, stop, step]:

@@ -53,7 +53,8 @@ def outline(source: NotebookNode, released: NotebookNode, judged: bool = True) -
     tools: dict[str, Statement] = {}
     judges_own: set[str] = set()
     aliases: dict[str, str] = {}
-    checks, watched = {}, set()
+    checks: dict[str, Check] = {}
+    watched: set[str] = set()
     for cell, handed_out in zip(source.cells, released.cells, strict=True):
         if cell.cell_type != "code":
             continue
