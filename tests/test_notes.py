@@ -21,8 +21,12 @@ def test_both_languages_use_the_same_details():
 def test_every_code_has_a_wording_and_every_wording_a_use():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "course").rglob("*.py"))
     made = {*Cause, *Finding, *(f"told_{cause}" for cause in Cause)}
-    named = re.findall(r'(?:Note|\.note|Unreadable|Refused)\(\s*"(\w+)"', source)
-    assert made | set(named) <= wordings().keys() <= made | set(re.findall(r'"(\w+)"', source))
+    named = re.findall(r'(?:Note|\.note|Unreadable|Refused)\(\s*f?"([^"]+)"', source)
+    assert (
+        made | set(named) - {"told_{result.cause}"}
+        <= wordings().keys()
+        <= made | set(re.findall(r'"(\w+)"', source))
+    )
 
 
 def test_a_stored_note_is_worded_when_it_is_shown():

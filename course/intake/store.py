@@ -145,7 +145,7 @@ def _chunks(file: File) -> Iterator[bytes]:
             while chunk := stream.read(_CHUNK):
                 yield chunk
     except ZIP_ERRORS as error:
-        raise Refused(f"{file.path} is damaged or cannot be read") from error
+        raise Refused("damaged_file", file=file.path) from error
 
 
 def _copy(file: File, target: Path) -> None:
