@@ -59,7 +59,7 @@ def store(
                 for file in files:
                     _copy(file, staged.joinpath(*file.parts))
             except Refused as error:
-                raise Refused(f"in {student}'s work, {error}") from error
+                raise Refused("in_their_work", student=student, cause=error.note) from error
             history = submitted / _REPLACED / student / unit
             if target.exists() and _first_seen(staged, history) < _first_seen(target, history):
                 reverted.append(student)

@@ -3,6 +3,9 @@
 import io
 import json
 import zipfile
+from contextlib import suppress
+
+import pytest
 
 
 def as_bytes(notebook):
@@ -31,3 +34,10 @@ def snapshot(folder):
         for path in folder.rglob("*")
         if path.is_file()
     }
+
+
+def symlink(path, target):
+    with suppress(OSError):
+        path.symlink_to(target)
+    if not path.is_symlink():
+        pytest.skip("This system makes no symbolic links")

@@ -7,7 +7,7 @@ import pytest
 from course.intake import limits
 from course.model.errors import Unreadable
 from course.rebuild import find_work, rebuild
-from tests.intake.packing import as_bytes, snapshot, write, zipped
+from tests.intake.packing import as_bytes, snapshot, symlink, write, zipped
 from tests.rebuild.edits import index_of, mangle, new_cell, solved
 from tests.rebuild.masters import (
     OUR_UNITS,
@@ -123,7 +123,7 @@ def test_unreadable_work_names_its_cause(tmp_path, files, cause):
 
 def test_a_link_to_a_classmates_work_is_not_followed(tmp_path):
     write(tmp_path / "luis", {NAME: SOLVED})
-    (write(tmp_path / "ana", {}) / NAME).symlink_to(tmp_path / "luis" / NAME)
+    symlink(write(tmp_path / "ana", {}) / NAME, tmp_path / "luis" / NAME)
     with pytest.raises(Unreadable, match="points outside"):
         find_work(tmp_path / "ana", UNIT)
 

@@ -11,7 +11,7 @@ from course.intake import import_submissions, limits
 from course.model.errors import CourseError
 from course.people.sender import Sender, read_sender
 from course.rebuild import find_work
-from tests.intake.packing import as_bytes, snapshot, write, zipped
+from tests.intake.packing import as_bytes, snapshot, symlink, write, zipped
 from tests.rebuild.edits import solved
 from tests.rebuild.masters import plain_unit, small_unit
 
@@ -295,7 +295,7 @@ def test_a_folder_is_refused_if_missing_oversized_or_linked_outside(tmp_path, su
         sparse.truncate(limits.ARCHIVE_BYTES + 1)
     with pytest.raises(CourseError, match="limit of 10,000 MB"):
         import_submissions(origin, submitted, UNIT)
-    (origin / "luis.ipynb").symlink_to(write(tmp_path, {"secret": b""}) / "secret")
+    symlink(origin / "luis.ipynb", write(tmp_path, {"secret": b""}) / "secret")
     with pytest.raises(CourseError, match="points outside"):
         import_submissions(origin, submitted, UNIT)
     assert not submitted.exists()

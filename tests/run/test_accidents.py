@@ -29,14 +29,14 @@ ACCIDENTS = {
     "stubborn loop": (STUBBORN, "limit of"),
     "sleep": ("time.sleep(1000)", "limit of"),
     "exit": ("os._exit(0)", "Crashed"),
-    "segfault": ("ctypes.string_at(0)", "Crashed"),
+    "segfault": ("faulthandler._sigsegv()", "Crashed"),
     "one allocation": ("bytearray(10**11)", "memory"),
 }
 
 
 def three_exercises(second, by_judge=False):
     return (
-        teacher("import ctypes, helpers, os, time"),
+        teacher("import faulthandler, helpers, os, time"),
         student("first = 1"),
         check("before", "assert first == 1"),
         student(second),
@@ -178,6 +178,8 @@ def test_lines_for_another_machine_cost_a_right_answer_nothing(run, lines, note)
         "def f():\n    import absent\n    return 1",
         "def f(): return int(open('/home/sample/absent.txt').read())",
         "def f(): return int(input())",
+        "import numpy as np\ndef f(): return np.float_(1)",
+        "def f(): return math.floor(1.5)  # Its import was deleted after it had run.",
     ],
 )
 @pytest.mark.parametrize(

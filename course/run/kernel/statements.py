@@ -6,8 +6,10 @@ import ast
 import inspect
 import os
 import re
+import sys
 from builtins import compile, eval  # Ours, should a student replace theirs.
 from collections.abc import Callable
+from traceback import walk_tb
 from types import ModuleType
 
 from IPython.core.error import UsageError
@@ -114,5 +116,8 @@ class _Transformer(TransformerManager):
 def _is_for_want_of_something(error: BaseException) -> bool:
     """A library or its version, a file, the network, a magic, or someone to answer `input()`."""
     if isinstance(error, AttributeError):
-        return isinstance(error.obj, ModuleType) or str(error).startswith("module ")
+        frames = [frame.f_code.co_qualname for frame, _ in walk_tb(error.__traceback__)]
+        return isinstance(error.obj, ModuleType) or frames[-1:] == ["__getattr__"]  # A module's.
+    if isinstance(error, NameError):
+        return error.name in sys.stdlib_module_names
     return isinstance(error, ImportError | OSError | UsageError | EOFError)
