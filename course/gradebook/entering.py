@@ -114,7 +114,7 @@ def _doubts(notes: list[Note]) -> int:
 
 def _diagnoses(work: GradedWork) -> list[str]:
     tests = [c for graded in work.notebooks for c in graded.notebook.cells if cells.is_test(c)]
-    return sorted({v.diagnosis for v in map(verdict_of, tests) if v and v.diagnosis})
+    return sorted({name for v in map(verdict_of, tests) if v for name in v.diagnoses})
 
 
 def _find_submission(

@@ -11,6 +11,7 @@ from course.grading.submission import Submission, model_answers
 from course.model import cells
 from course.model.notes import Note
 from course.model.unit import Unit
+from course.model.verdict import Verdict, set_verdict
 from course.model.writing import write_file
 from course.run.job import Job, Outcome
 
@@ -35,6 +36,8 @@ class Proof:
             jobs = submission.jobs(student, self._timeout, judged=False)
             (outcome,) = self._run(job for job in jobs if job.key == outcome.key)
         unfair = _failed(outcome) & in_judge & in_kernel
+        for test in (cell for cell in outcome.notebook.cells if cells.grade_id(cell) in unfair):
+            set_verdict(test, Verdict(True, Note("told_model_fails").worded("es")))
         return outcome, [Note("model_fails", cells=unfair, review=True)] if unfair else []
 
     @cached_property

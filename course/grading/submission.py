@@ -41,7 +41,8 @@ class Submission:
             }
             plan = _outline(master, judged and not _has_own_helpers(unit))
             key, notebook = f"{student}/{master.name}", self.notebooks[master.name]
-            yield Job(key, notebook, plan, files, timeout, self.own_files | others)
+            own, judges = self.own_files | others, files | unit.judges_files
+            yield Job(key, notebook, plan, files, timeout, own, judges)
 
     def _as_a_file(self, master: Master) -> bytes:
         """The notebook as the student had it, without the hidden tests."""

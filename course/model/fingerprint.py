@@ -34,7 +34,7 @@ def of_unit(unit: Unit) -> str:
         ]
         for master in unit.masters
     }
-    return digest(notebooks, unit.files)
+    return digest(notebooks, unit.files | unit.judges_files)
 
 
 @cache

@@ -21,6 +21,7 @@ from traitlets.utils.importstring import import_item
 
 from course.model import cells
 from course.model.errors import CourseError
+from course.model.summary import fill_in_summary
 
 log = logging.getLogger(__name__)
 # nbgrader's steps log a line for each cell, and a traceback for each error that they raise.
@@ -82,6 +83,7 @@ def _generate(path: Path, converter: GenerateAssignment) -> tuple[NotebookNode, 
     exporter = NotebookExporter(
         converter.config, parent=converter, log=_SILENT, optimistic_validation=True
     )
+    exporter.register_preprocessor(fill_in_summary)
     turning = (
         steps.InstantiateTests,
         steps.ClearSolutions,

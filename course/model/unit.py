@@ -1,7 +1,7 @@
 """One folder of source/: its notebooks and the files that they need."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -11,6 +11,9 @@ from traitlets.config import Config
 
 from course.model.errors import CourseError
 from course.model.master import Master, read_master
+from helpers.diagnosticos import PROPIOS, Diagnostico, catalogo
+
+FOR_THE_JUDGE = "datos_ocultos"
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,12 @@ class Unit:
     files: dict[str, bytes]  # By path within the unit, with forward slashes.
     students_files: frozenset[str] = frozenset()  # Those that are graded in the student's version.
     ignored: Sequence[str] = ()
+    judges_files: dict[str, bytes] = field(default_factory=dict)  # Neither released nor run with.
+
+    @property
+    def misconceptions(self) -> dict[str, Diagnostico]:
+        """The course's, and the unit's own."""
+        return catalogo(self.files.get(PROPIOS, b""))
 
 
 def read_unit(folder: Path, config: Config, layout: CourseDirectory) -> Unit:
@@ -33,7 +42,15 @@ def read_unit(folder: Path, config: Config, layout: CourseDirectory) -> Unit:
             files[name] = path.read_bytes()
     theirs = Autograde(config=config).exclude_overwriting.get(folder.name, [])
     theirs = frozenset(Path(name).as_posix() for name in theirs)
-    return Unit(folder.name, masters, files, theirs, layout.ignore)
+    hidden = {n: files.pop(n) for n in list(files) if n.lower().startswith(f"{FOR_THE_JUDGE}/")}
+    try:
+        catalogo(files.get(PROPIOS, b""))
+    except (ValueError, TypeError) as error:
+        raise CourseError(
+            f"Fix {folder / PROPIOS}: {error}. Save it as UTF-8, with a [name] for each "
+            "misconception, and under it `titulo`, `explicacion` and, if you like, `apartado`."
+        ) from error
+    return Unit(folder.name, masters, files, theirs, layout.ignore, hidden)
 
 
 def is_ignored(name: str, patterns: Sequence[str]) -> bool:

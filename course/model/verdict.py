@@ -1,23 +1,18 @@
 """Why a test failed, as data in its cell's metadata."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from nbformat import NotebookNode
 
 from course.model import cells
-from helpers.diagnosticos import Diagnostico, catalogo
 
 
 @dataclass(frozen=True)
 class Verdict:
     attempted: bool
     message: str
-    diagnosis: str | None = None
-
-    @property
-    def misconception(self) -> Diagnostico | None:
-        return catalogo().get(self.diagnosis or "")
+    diagnoses: list[str] = field(default_factory=list)
 
 
 def set_verdict(test: NotebookNode, verdict: Verdict) -> None:
@@ -41,4 +36,4 @@ def _from_format_1(error: NotebookNode) -> Verdict:
     message = re.sub(r"\A[✓✗○] .+\n?", "", error.evalue)
     cited = re.search(r"\[diagnóstico: (\w+)\]\Z", message)
     message = message.rpartition("\n\n")[0] if cited else message
-    return Verdict(error.ename != "SinResolver", message, cited[1] if cited else None)
+    return Verdict(error.ename != "SinResolver", message, [cited[1]] if cited else [])

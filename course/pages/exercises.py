@@ -11,7 +11,6 @@ from course.gradebook.marks import CellMark, NotebookMarks
 from course.model import cells
 from course.model.references import read_references
 from course.model.verdict import verdict_of
-from helpers.diagnosticos import Diagnostico
 
 _HEADING = re.compile(r"^(#{1,6}) +(.+)$", re.MULTILINE)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
@@ -36,7 +35,7 @@ class Scored:
     by_hand: bool
     attempted: bool = True
     message: str = ""
-    diagnosis: Diagnostico | None = None
+    diagnoses: Sequence[str] = ()
     kind = "scored"
 
 
@@ -141,7 +140,7 @@ def _test(name: str, cell: NotebookNode, mark: CellMark, hidden: list[str]) -> S
     title = ": ".join(_label(cell)) or name
     if (verdict := verdict_of(cell)) is None:
         return Scored(name, title, cells.points(cell), mark, False)
-    why = verdict.attempted, _redact(verdict.message, hidden), verdict.misconception
+    why = verdict.attempted, _redact(verdict.message, hidden), verdict.diagnoses
     return Scored(name, title, cells.points(cell), mark, False, *why)
 
 

@@ -25,6 +25,7 @@ def feedback_page(
         student=student,
         exercises=exercises,
         marks=marks,
+        misconceptions=unit.misconceptions,
         max_score=sum(exercise.points for exercise in exercises),
         stamp=_stamp(student, marks),
     )

@@ -11,7 +11,6 @@ from course.model.records import Record
 from course.model.unit import Unit
 from course.pages.exercises import read_exercises
 from course.pages.rendering import render
-from helpers.diagnosticos import catalogo
 
 _BARS = 10
 _MISCONCEPTIONS_SHOWN = 8
@@ -37,7 +36,7 @@ def class_report(
         for student in scores
         if student in records
         for name in records[student].diagnoses
-        if name in catalogo()
+        if name in unit.misconceptions
     )
     maximum = max((row.max_score for row in rows), default=0) or 1
     bars = Counter(min(int(_BARS * score / maximum), _BARS - 1) for score in scores.values())
@@ -51,7 +50,9 @@ def class_report(
         histogram=[(maximum * bar / _BARS, bars[bar]) for bar in range(_BARS)],
         awaiting=sum(AWAITS_MARKING in row.notes for row in rows),
         rates=rates,
-        misconceptions=[(catalogo()[n], k) for n, k in seen.most_common(_MISCONCEPTIONS_SHOWN)],
+        misconceptions=[
+            (unit.misconceptions[n], k) for n, k in seen.most_common(_MISCONCEPTIONS_SHOWN)
+        ],
     )
 
 

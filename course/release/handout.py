@@ -17,8 +17,8 @@ from course.model.unit import Unit
 
 _ALWAYS_NEEDED = ["jupyterlab", "ipywidgets", "matplotlib", "nbconvert", "numpy", "scikit-learn"]
 _IMPORT = re.compile(r"^\s*(?:import|from) (\w+)", re.MULTILINE)
-# Data that only some units use, by the function that loads it.
-_OPTIONAL = {"datos/mnist": "cargar_mnist"}
+# What only some units use, by the function that needs it.
+_OPTIONAL = {"datos/mnist": "cargar_mnist", "examen/": "prueba.referencia"}
 
 
 def handout(unit: Unit, released: dict[str, bytes]) -> bytes:
@@ -35,7 +35,7 @@ def handout(unit: Unit, released: dict[str, bytes]) -> bytes:
         "requirements.txt": "".join(f"{line}\n" for line in _requirements(code)).encode(),
     }
     if not any(re.match(r"helpers(\.py$|/)", name) for name in released):
-        files |= _helpers(code)
+        files |= _helpers("\n".join(c.source for m in unit.masters for c in m.released.cells))
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in sorted((files | released).items()):

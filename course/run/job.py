@@ -17,6 +17,7 @@ class Job:
     files: Mapping[str, bytes]
     timeout: float  # Seconds a cell. As in nbgrader, there is no limit unless it is positive.
     own_files: Mapping[str, bytes] = field(default_factory=dict)  # The student's, free to change.
+    judges_files: Mapping[str, bytes] = field(default_factory=dict)  # With its own data.
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,14 @@
-"""Los malentendidos que las comprobaciones saben reconocer, leídos de los .toml de esta carpeta."""
+"""Los malentendidos que se saben reconocer: los de esta carpeta y los propios de una unidad."""
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+from helpers.pruebas.averias import anotar_averia
+
+PROPIOS = "diagnosticos.toml"  # Junto al cuaderno.
 
 
 @dataclass(frozen=True)
@@ -11,13 +16,13 @@ class Diagnostico:
     nombre: str  # No cambia nunca: con él se cuentan los errores de una clase.
     titulo: str
     explicacion: str
-    apartado: str
-    unidad: int | None = None  # Sin ella, el apartado está en todas.
+    apartado: str = ""
+    unidad: int | None = None  # Sin ella, el apartado está en el mismo cuaderno.
 
     @property
     def lectura(self) -> str:
-        donde = f"de la unidad {self.unidad}" if self.unidad else "del principio del cuaderno"
-        return f"el apartado «{self.apartado}» {donde}"
+        donde = f"de la unidad {self.unidad}" if self.unidad else "del cuaderno"
+        return f"el apartado «{self.apartado}» {donde}" if self.apartado else "el enunciado"
 
     def __str__(self) -> str:
         return (
@@ -27,9 +32,26 @@ class Diagnostico:
 
 
 @cache
-def catalogo() -> dict[str, Diagnostico]:
+def catalogo(propios: bytes = b"") -> dict[str, Diagnostico]:
+    """Los del curso, más los de un archivo `PROPIOS` con ese contenido."""
+    archivos = [archivo.read_bytes() for archivo in sorted(Path(__file__).parent.glob("*.toml"))]
     return {
         nombre: Diagnostico(nombre, **campos)
-        for archivo in sorted(Path(__file__).parent.glob("*.toml"))
-        for nombre, campos in tomllib.loads(archivo.read_text("utf-8")).items()
+        for archivo in [*archivos, propios]
+        for nombre, campos in tomllib.loads(archivo.decode("utf-8-sig")).items()
     }
+
+
+def de_este_cuaderno() -> dict[str, Diagnostico]:
+    return catalogo(Path(PROPIOS).read_bytes() if Path(PROPIOS).is_file() else b"")
+
+
+def conocidos(nombres: Iterable[str | None]) -> list[Diagnostico]:
+    """Un nombre que no existe es una avería de la comprobación."""
+    todos, hallados = de_este_cuaderno(), []
+    for nombre in filter(None, nombres):
+        if nombre in todos:
+            hallados.append(todos[nombre])
+        else:
+            anotar_averia(f"el diagnóstico «{nombre}» no está en {PROPIOS}")
+    return hallados

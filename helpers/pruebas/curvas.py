@@ -30,6 +30,7 @@ class Curva:
     y: Numeros
     rotulo: str
     axes: Axes
+    unida: bool = True  # Por una línea, y no en puntos sueltos.
 
     def debe_llamarse(self, nombre: str, patron: str) -> None:
         """`patron` es una expresión regular, en minúsculas y sin tildes."""
@@ -39,6 +40,20 @@ class Curva:
                 f"La curva que tiene los valores de {nombre} {actual}.",
                 "Ponle su nombre con `label=` y muestra la leyenda con `legend()`.",
             )
+
+    def debe_verse(self, nombre: str, tramo: Any = True) -> None:
+        """`tramo` dice qué puntos deben quedar dentro de los límites de los ejes."""
+        for eje, valores, limites in [
+            ("horizontal", self.x, self.axes.get_xlim()),
+            ("vertical", self.y, self.axes.get_ylim()),
+        ]:
+            desde, hasta = sorted(map(float, limites))
+            holgura = 0.02 * (hasta - desde)
+            if (tramo & ((valores < desde - holgura) | (valores > hasta + holgura))).any():
+                raise incorrecta(
+                    f"El eje {eje} va de {desde:g} a {hasta:g}, y corta la curva de {nombre}.",
+                    diagnostico="curva_fuera_de_la_vista",
+                )
 
     def escalas(self) -> Iterator["Curva"]:
         """Un eje en porcentajes dice lo mismo que uno en proporciones."""
@@ -87,17 +102,25 @@ class Curva:
         )
 
 
-def curvas_de(axes: Axes) -> list[tuple[Numeros, str]]:
-    """Los puntos y el rótulo de cada curva."""
+def curvas_de(axes: Axes) -> list[tuple[Numeros, str, bool]]:
+    """Los puntos y el rótulo de cada curva, y si una línea los une."""
     trazos = [(artista, xy) for artista, xy in _trazos(axes) if len(xy) >= _PUNTOS_MINIMOS]
     # A una curva que está sola en sus ejes le basta con el título o el rótulo vertical.
     cabecera = f"{axes.get_title()} {axes.get_ylabel()}".strip() if len(trazos) == 1 else ""
-    return [(xy, _leyenda(axes, artista) or cabecera) for artista, xy in trazos]
+    return [(xy, _leyenda(axes, artista) or cabecera, _es_linea(artista)) for artista, xy in trazos]
 
 
-def verticales_de(axes: Axes) -> list[float]:
-    """Las x señaladas con una recta vertical o con un punto."""
-    return [float(xy[0, 0]) for _, xy in _trazos(axes) if len(xy) and np.ptp(xy[:, 0]) == 0]
+def verticales_de(axes: Axes, solo_rectas: bool) -> list[float]:
+    """Las x señaladas, a la vista, con una recta vertical o con un punto."""
+    trazos = (xy for _, xy in _trazos(axes) if len(xy) > solo_rectas and np.ptp(xy[:, 0]) == 0)
+    desde, hasta = sorted(axes.get_xlim())
+    return [float(xy[0, 0]) for xy in trazos if desde <= xy[0, 0] <= hasta]
+
+
+def _es_linea(artista: Artist) -> bool:
+    if isinstance(artista, Line2D):
+        return artista.get_linestyle() != "None"
+    return isinstance(artista, LineCollection)
 
 
 def _trazos(axes: Axes) -> Iterator[tuple[Artist, Numeros]]:
@@ -134,6 +157,8 @@ def _entradas(leyendas: list[Legend | None]) -> list[tuple[Artist | None, str]]:
 
 
 def _se_parecen(muestra: Artist | None, artista: Artist) -> bool:
+    if isinstance(muestra, PathCollection) and isinstance(artista, PathCollection):
+        return np.array_equal(muestra.get_facecolor()[:1], artista.get_facecolor()[:1])
     return (
         isinstance(muestra, Line2D)
         and isinstance(artista, Line2D)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from types import CodeType
 
 from helpers.pruebas import alumno, progreso
+from helpers.pruebas.averias import AVERIAS, anotar_averia
 from helpers.pruebas.fallos import Fallo, RespuestaIncorrecta, SinResolver, incorrecta
 from helpers.pruebas.prueba import RELEVOS, Prueba
 from helpers.pruebas.silencio import silencio
@@ -16,15 +17,18 @@ def comprobar(ejercicio: str, aspecto: str = "") -> Callable[[Cuerpo], None]:
     titulo = f"{ejercicio} ({aspecto})" if aspecto else ejercicio
 
     def ejecutar(cuerpo: Cuerpo) -> None:
+        AVERIAS.clear()
         resultado = _intentar(cuerpo)
         if isinstance(resultado, Fallo):
-            resultado = _intentar_con_relevos(cuerpo) or resultado
+            resultado = _intentar_con_relevos(cuerpo, resultado)
+        for averia in AVERIAS:
+            print(f"⚠ Aviso para tu docente, sobre esta comprobación: {averia}")
         progreso.anotar(ejercicio, aspecto, resultado if isinstance(resultado, Fallo) else None)
         if isinstance(resultado, SinResolver):
             raise SinResolver(resultado.mensaje, titulo=f"○ {titulo}: sin resolver.") from None
         if isinstance(resultado, Fallo):
             aviso = f"✗ {titulo}: hay algo que corregir."
-            raise RespuestaIncorrecta(resultado.mensaje, resultado.diagnostico, aviso) from None
+            raise RespuestaIncorrecta(resultado.mensaje, resultado.diagnosticos, aviso) from None
         if resultado.solo_anota:
             progreso.SIN_CORREGIR.add((ejercicio, aspecto))
             print(f"✎ {titulo}: respuesta anotada. Sabrás si es la correcta después de entregar.")
@@ -35,7 +39,8 @@ def comprobar(ejercicio: str, aspecto: str = "") -> Callable[[Cuerpo], None]:
 
 
 def _intentar(cuerpo: Cuerpo) -> Prueba | Fallo:
-    prueba = Prueba()
+    variables = cuerpo.__globals__
+    prueba = Prueba({n: variables[n] for n in _nombres(cuerpo.__code__) if n in variables})
     try:
         with silencio():
             cuerpo(prueba)
@@ -49,22 +54,26 @@ def _intentar(cuerpo: Cuerpo) -> Prueba | Fallo:
             "y ejecuta su celda y las anteriores."
         )
     except Exception as error:
+        anotar_averia(f"{type(error).__name__}: {str(error)[:300]}")
         return incorrecta(
-            "No he podido examinar tu respuesta: ¿es del tipo que pide el enunciado?",
-            f"{type(error).__name__}: {str(error)[:300]}",
+            "Esta comprobación no ha sabido examinar tu respuesta. Si es del tipo que pide el "
+            "enunciado, el fallo no es tuyo: lo revisará tu docente."
         )
     return prueba
 
 
-def _intentar_con_relevos(cuerpo: Cuerpo) -> Prueba | None:
+def _intentar_con_relevos(cuerpo: Cuerpo, fallo: Fallo) -> Prueba | Fallo:
     """Repite con las respuestas anteriores corregidas, para que un error no reste dos veces."""
     examinados = set(_nombres(cuerpo.__code__))
     relevos = {nombre: valor for nombre, valor in RELEVOS.items() if nombre not in examinados}
     if not relevos:
-        return None
+        return fallo
     with alumno.actual.con_relevos(cuerpo.__globals__, relevos):
         resultado = _intentar(cuerpo)
-    return resultado if isinstance(resultado, Prueba) else None
+    if isinstance(resultado, RespuestaIncorrecta) and str(resultado) != str(fallo):
+        aviso = "Lo he probado con una versión correcta de tus ejercicios anteriores."
+        return RespuestaIncorrecta(f"{aviso}\n{resultado.mensaje}", resultado.diagnosticos)
+    return resultado
 
 
 def _nombres(codigo: CodeType) -> Iterator[str]:

@@ -1,16 +1,18 @@
 """Las dos maneras de no superar una comprobación."""
 
+from collections.abc import Iterable
 from textwrap import fill
 from typing import Any
 
-from helpers.diagnosticos import catalogo
+from helpers.diagnosticos import conocidos
 
 
 class Fallo(AssertionError):
-    def __init__(self, mensaje: str, diagnostico: str | None = None, titulo: str = "") -> None:
-        self.mensaje, self.diagnostico = mensaje, diagnostico
-        explicacion = f"\n{catalogo()[diagnostico]}" if diagnostico else ""
-        super().__init__("\n".join(filter(None, [titulo, mensaje, explicacion])))
+    def __init__(self, mensaje: str, nombres: Iterable[str | None] = (), titulo: str = "") -> None:
+        hallados = conocidos(nombres)
+        self.mensaje, self.diagnosticos = mensaje, [hallado.nombre for hallado in hallados]
+        explicaciones = [f"\n{hallado}" for hallado in hallados]
+        super().__init__("\n".join(filter(None, [titulo, mensaje, *explicaciones])))
 
     def _render_traceback_(self) -> list[str]:
         # IPython muestra esto en vez de la traza, que no ayuda y enseñaría las pruebas ocultas.
@@ -27,9 +29,10 @@ class RespuestaIncorrecta(Fallo):
 
 
 def incorrecta(*lineas: str, diagnostico: str | None = None) -> RespuestaIncorrecta:
-    return RespuestaIncorrecta("\n".join(linea for linea in lineas if linea), diagnostico)
+    return RespuestaIncorrecta("\n".join(linea for linea in lineas if linea), [diagnostico])
 
 
 def exigir(condicion: Any, mensaje: str, diagnostico: str | None = None) -> None:
+    conocidos([diagnostico])
     if not condicion:
         raise incorrecta(mensaje, diagnostico=diagnostico)

@@ -26,5 +26,6 @@ class Ficha:
         replace(
             self._resultado,
             valor=[ficha[clave] for clave in esperados],
+            llamada="",  # No hay un `return` cuyo orden mirar.
             descripcion=f"{self._resultado.llamada}\nEn el diccionario que devuelve, {muestra}.",
         ).debe_ser(esperados, errores)

@@ -21,7 +21,7 @@ _CREADAS: list[Figure] = []
 @observador
 def dibujar(
     funcion: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
-) -> tuple[str, list[tuple[Axes, list[tuple[Numeros, str]]]]]:
+) -> tuple[str, list[tuple[Axes, list[tuple[Numeros, str, bool]]]]]:
     """Llama a la función y devuelve la llamada y cada uno de los ejes, con sus curvas."""
     with _capturar_figuras() as figuras:
         llamada = llamar(funcion, args, kwargs).llamada
@@ -29,8 +29,8 @@ def dibujar(
 
 
 @observador
-def verticales(ejes: list[Axes]) -> list[float]:
-    return [x for axes in ejes for x in verticales_de(axes)]
+def verticales(ejes: list[Axes], solo_rectas: bool) -> list[float]:
+    return [x for axes in ejes for x in verticales_de(axes, solo_rectas)]
 
 
 @observador
@@ -39,8 +39,19 @@ def imagenes(ejes: list[Axes]) -> list[Numeros]:
 
 
 @observador
-def matrices(ejes: list[Axes]) -> list[dict[str, float]]:
-    return [a.datos for axes in ejes for a in axes.artists if isinstance(a, Matriz)]
+def matrices(ejes: list[Axes]) -> list[list[dict[str, float]]]:
+    return [[a.datos for a in axes.artists if isinstance(a, Matriz)] for axes in ejes]
+
+
+@observador
+def titulo(axes: Axes) -> str:
+    return " ".join([axes.get_title("left"), axes.get_title(), axes.get_title("right")]).strip()
+
+
+@observador
+def cuantas(ejes: list[Axes]) -> int:
+    """Las figuras distintas en las que están esos ejes."""
+    return len({id(axes.get_figure(root=True)) for axes in ejes})
 
 
 @observador

@@ -6,18 +6,18 @@ from collections.abc import Callable
 import keras
 import numpy as np
 
+from helpers.pruebas import figuras
 from helpers.pruebas.dibujo import Dibujo
 from helpers.pruebas.texto import sin_tildes
 
-_EPOCAS = 30
 # Cómo puede llamarse cada clave en un rótulo.
 _NOMBRES = {"loss": "perdida|loss", "sensibilidad": "sens|recall", "especificidad": "espec|specif"}
 
 
 class Historia:
-    def __init__(self, dibujar: Callable[[keras.callbacks.History], Dibujo]) -> None:
-        self._valores = _inventar().history
-        self._dibujo = dibujar(_inventar())
+    def __init__(self, dibujar: Callable[[keras.callbacks.History], Dibujo], epocas: int) -> None:
+        self._epocas, self._valores = epocas, _inventar(epocas).history
+        self._dibujo = dibujar(_inventar(epocas))
 
     def debe_tener_curvas(self) -> None:
         curvas = [
@@ -27,15 +27,29 @@ class Historia:
         for axes in {curva.axes for curva in curvas}:
             epocas = [curva.x for curva in curvas if curva.axes is axes]
             self._dibujo.exigir(
-                any(np.allclose(epocas, np.arange(_EPOCAS) + primera) for primera in (0, 1)),
+                any(np.allclose(epocas, np.arange(self._epocas) + primera) for primera in (0, 1)),
                 "En el eje horizontal van las épocas, las mismas para las dos curvas, "
                 "contadas desde 0 o desde 1.",
             )
 
-    def debe_nombrar_curvas(self) -> None:
-        """Solo mira las curvas que estén: las que falten ya restan en otra comprobación."""
+    def debe_tener_una_grafica_por_metrica(self) -> None:
+        ejes = {
+            clave: self._dibujo.debe_tener_puntos(f'history["{clave}"]', None, valores).axes
+            for clave, valores in self._valores.items()
+        }
+        self._dibujo.debe_ser_una_figura()
+        self._dibujo.exigir(
+            len(set(ejes.values())) == 3 and all(ejes[c] is ejes[f"val_{c}"] for c in _NOMBRES),
+            "Cada métrica va en su gráfica, con su curva de entrenamiento y la de validación.",
+        )
+
+    def debe_nombrar_curvas(self, horizontal: str = "") -> None:
+        """Solo mira las curvas que estén: las que falten ya restan en otra comprobación.
+
+        Con el patrón del rótulo `horizontal`, exige también que la métrica esté en el título.
+        """
         dibujo = self._dibujo
-        dibujo.debe_rotular_ejes()
+        dibujo.debe_rotular_ejes("la época", horizontal)
         presentes = [
             (clave, curva)
             for clave, valores in self._valores.items()
@@ -46,21 +60,23 @@ class Historia:
         for clave, curva in presentes:
             conjunto = r"\bval(?!or)" if clave.startswith("val_") else r"^(?!.*\bval(?!or))."
             curva.debe_llamarse(f'history["{clave}"]', conjunto)
-            titulos = [curva.axes.get_title(lado) for lado in ("left", "center", "right")]
-            a_la_vista = " ".join([*titulos, curva.axes.get_ylabel(), curva.rotulo])
+            titulo = figuras.titulo(curva.axes)
+            a_la_vista = (
+                titulo if horizontal else f"{titulo} {curva.axes.get_ylabel()} {curva.rotulo}"
+            )
             dibujo.exigir(
                 re.search(_NOMBRES[clave.removeprefix("val_")], sin_tildes(a_la_vista)),
                 f'El título de la gráfica donde está history["{clave}"] no nombra esa métrica.',
             )
 
 
-def _inventar() -> keras.callbacks.History:
+def _inventar(epocas: int) -> keras.callbacks.History:
     azar = np.random.default_rng(0)
     historia = keras.callbacks.History()
-    historia.epoch = list(range(_EPOCAS))
-    historia.set_params({"epochs": _EPOCAS})
+    historia.epoch = list(range(epocas))
+    historia.set_params({"epochs": epocas})
     historia.history = {
-        prefijo + clave: azar.uniform(0.05, 0.95, _EPOCAS).tolist()
+        prefijo + clave: azar.uniform(0.05, 0.7 if clave == "loss" else 0.99, epocas).tolist()
         for prefijo in ("", "val_")
         for clave in _NOMBRES
     }

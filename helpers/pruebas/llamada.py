@@ -15,6 +15,7 @@ import numpy as np
 
 from helpers.pruebas.alumno import observador
 from helpers.pruebas.fallos import SinResolver, incorrecta
+from helpers.pruebas.numeros import es_de_pandas
 from helpers.pruebas.resultado import Resultado
 from helpers.pruebas.texto import abreviar
 
@@ -68,9 +69,22 @@ def observar_llamada(
             _linea_culpable(error, funcion),
             diagnostico=sintoma,
         ) from None
-    sin_usar = _parametros_sin_usar(funcion.__code__) if inspect.isfunction(funcion) else []
+    sin_usar = parametros_sin_usar(funcion.__code__) if inspect.isfunction(funcion) else []
     descripcion = f"{llamada}\nHa devuelto {abreviar(valor)}."
     return valor, descripcion, llamada, impreso.getvalue(), sin_usar
+
+
+@observador
+def exigir_que_no_modifique(funcion: Callable[..., Any], args: tuple[Any, ...]) -> None:
+    suyos = copy.deepcopy(args)
+    with suppress(Exception, SystemExit):  # Un error ya lo cuenta otra comprobación.
+        funcion(*suyos)
+    for antes, despues in zip(args, suyos, strict=True):
+        if repr(antes) != repr(despues):
+            raise incorrecta(
+                f"He pasado {abreviar(antes)} a tu función, y ahora vale {abreviar(despues)}.",
+                diagnostico="modifica_los_datos",
+            )
 
 
 @observador
@@ -82,7 +96,7 @@ def _con_arrays(funcion: Callable[..., Any], args: tuple[Any, ...], kwargs: dict
 
 def _copia(argumento: Any) -> Any:
     """Los datos se copian, por si la función los modifica; un modelo se pasa tal cual."""
-    es_dato = isinstance(argumento, list | tuple | dict | np.ndarray)
+    es_dato = isinstance(argumento, list | tuple | dict | np.ndarray) or es_de_pandas(argumento)
     return copy.deepcopy(argumento) if es_dato else argumento
 
 
@@ -95,7 +109,7 @@ def _linea_culpable(error: BaseException, funcion: Callable[..., Any]) -> str:
 
 
 @cache
-def _parametros_sin_usar(codigo: CodeType) -> list[str]:
+def parametros_sin_usar(codigo: CodeType) -> list[str]:
     leidos = set(codigo.co_cellvars)
     for paso in dis.get_instructions(codigo):
         if "LOAD_FAST" in paso.opname:

@@ -19,11 +19,7 @@ def medir(clase: Any, y_true: Any, y_score: Any, lote: int) -> Resultado:
 
 @observador
 def _evaluar(clase: Any, y_true: Any, y_score: Any, lote: int) -> tuple[np.ndarray, str]:
-    exigir(
-        isinstance(clase, type) and issubclass(clase, keras.metrics.Metric),
-        f"`{abreviar(clase)}` debe ser una clase que herede de `keras.metrics.Metric`.",
-        "especificidad_por_lotes" if callable(clase) and not isinstance(clase, type) else None,
-    )
+    exigir_que_sea_metrica(clase)
     metrica = clase()
     modelo = keras.Sequential([keras.Input((1,)), keras.layers.Identity()])
     modelo.compile(optimizer=None, loss="mae", metrics=[metrica])
@@ -34,9 +30,10 @@ def _evaluar(clase: Any, y_true: Any, y_score: Any, lote: int) -> tuple[np.ndarr
     )
     try:
         # Una época anterior, con los scores al revés, no debe dejar rastro.
-        for scores in (1 - x, x):
+        valores = []
+        for scores in (x, 1 - x, x):
             modelo.evaluate(scores, y, batch_size=lote, verbose=0)
-        valor = np.asarray(metrica.result())
+            valores.append(np.asarray(metrica.result()))
     except Exception as error:
         # TensorFlow también lanza NotImplementedError, pero con un mensaje.
         if isinstance(error, NotImplementedError) and not str(error):
@@ -46,4 +43,17 @@ def _evaluar(clase: Any, y_true: Any, y_score: Any, lote: int) -> tuple[np.ndarr
             f"Se ha detenido con este error: {type(error).__name__}: {str(error).strip()[-400:]}",
             "Dentro de una métrica, calcula con `keras.ops`: no sirven NumPy ni `keras.backend`.",
         ) from None
-    return valor, f"{hecho}\nHa dado {abreviar(valor[()])}."
+    valor, _, despues = valores
+    hecho += f"\nHa dado {abreviar(valor[()])}."
+    if abreviar(despues) != abreviar(valor):
+        otra_vez = f"Dos épocas después, con los mismos datos, da {abreviar(despues[()])}."
+        raise incorrecta(hecho, otra_vez, diagnostico="contador_sin_reiniciar")
+    return valor, hecho
+
+
+def exigir_que_sea_metrica(clase: Any) -> None:
+    exigir(
+        isinstance(clase, type) and issubclass(clase, keras.metrics.Metric),
+        f"`{abreviar(clase)}` debe ser una clase que herede de `keras.metrics.Metric`.",
+        "especificidad_por_lotes" if callable(clase) and not isinstance(clase, type) else None,
+    )

@@ -1,6 +1,6 @@
-"""Compara números sin fiarse del `==` de la respuesta, que podría decir que sí a todo."""
+"""Compara valores sin fiarse del `==` de la respuesta, que podría decir que sí a todo."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -13,6 +13,8 @@ Numeros = NDArray[np.float64]
 
 def como_numeros(valor: Any) -> Numeros | None:
     """El valor como un array corriente de float64, o None si no son números."""
+    if type(valor) is float:
+        return np.array(valor)
     if isinstance(valor, list | tuple) and any(hasattr(parte, "shape") for parte in valor):
         # En una tupla pueden convivir números sueltos y arrays de un solo elemento.
         partes = [como_numeros(parte) for parte in valor]
@@ -35,22 +37,40 @@ def cercanos(dado: Numeros, esperado: Numeros, tolerancia: float | None) -> NDAr
 
 
 def coincide(valor: Any, esperado: Any, tolerancia: float | None = None) -> bool:
-    """Si son los mismos números, sin distinguir la forma (n,) de la forma (n, 1)."""
+    """Si son los mismos números, textos o tablas. La forma (n,) vale por la forma (n, 1).
+
+    Un conjunto admite sus elementos en cualquier orden, una vez cada uno.
+    """
     if isinstance(esperado, Mapping):
         esperado = list(esperado.values())
-    if _son_varios_arrays(esperado):
+    if es_de_pandas(esperado):
+        from helpers.pruebas.etiquetas import diferencia
+
+        return not diferencia(valor, esperado, tolerancia)
+    if esperado is None or isinstance(esperado, str):
+        return valor is esperado or (isinstance(valor, str) and str.__eq__(valor, esperado) is True)
+    if isinstance(esperado, Set):
+        es_lista = isinstance(valor, list | tuple | Set) or np.ndim(valor) == 1
+        return es_lista and coincide(sorted(valor, key=str), sorted(esperado, key=str), tolerancia)
+    dado, correcto = como_numeros(valor), como_numeros(esperado)
+    if correcto is None and not isinstance(esperado, list | tuple | np.ndarray):
+        raise TypeError(f"no sé comparar con un {type(esperado).__name__}")
+    if correcto is None or _son_varios_arrays(esperado):
         return (
-            isinstance(valor, list | tuple | np.ndarray)
+            (isinstance(valor, list | tuple) or np.ndim(valor) > 0)
             and len(valor) == len(esperado)
             and all(coincide(a, b, tolerancia) for a, b in zip(valor, esperado, strict=True))
         )
-    dado, correcto = como_numeros(valor), como_numeros(esperado)
-    if correcto is None:
-        raise TypeError(f"La prueba compara con algo que no son números: {esperado!r}")
     if dado is None or dado.squeeze().shape != correcto.squeeze().shape:
         return False
     return bool(cercanos(dado.squeeze(), correcto.squeeze(), tolerancia).all())
 
 
+def es_de_pandas(valor: Any) -> bool:
+    return type(valor).__module__.startswith("pandas") and hasattr(valor, "iloc")
+
+
 def _son_varios_arrays(esperado: Any) -> bool:
-    return isinstance(esperado, list | tuple) and len({np.shape(parte) for parte in esperado}) > 1
+    return isinstance(esperado, list | tuple) and (
+        any(map(es_de_pandas, esperado)) or len({np.shape(parte) for parte in esperado}) > 1
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from helpers.diagnosticos import catalogo
+from helpers.diagnosticos import conocidos, de_este_cuaderno
 from helpers.pruebas.fallos import SinResolver, incorrecta
 from helpers.pruebas.texto import abreviar, enumerar, sin_tildes
 
@@ -26,11 +26,14 @@ class Opcion:
     def debe_ser(self, correcta: str, motivos: Mapping[str, str] | None = None) -> None:
         """`motivos` da, para cada opción incorrecta, un diagnóstico o una frase que la rebata."""
         self.corregida = True
+        conocidos(
+            motivo for motivo in (motivos or {}).values() if "_" in motivo and " " not in motivo
+        )
         if self.elegida == correcta:
             return
         mensaje = f'Has elegido "{self.elegida}", que no es la opción correcta.'
         motivo = (motivos or {}).get(self.elegida, "")
-        if motivo in catalogo():
+        if motivo in de_este_cuaderno():
             raise incorrecta(mensaje, diagnostico=motivo)
         raise incorrecta(mensaje, motivo)
 

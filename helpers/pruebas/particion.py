@@ -38,6 +38,24 @@ class Particion:
             else None,
         )
 
+    def debe_ser_al_azar(self) -> None:
+        """Al cortar la tabla en trozos, o tomar una fila de cada tantas, los saltos se repiten."""
+        filas = self._filas()["test"]
+        for grupo in (np.arange(len(self._y)), *(np.flatnonzero(self._y == y) for y in (0, 1))):
+            saltos = np.diff(np.flatnonzero(np.isin(grupo, filas)))
+            exigir(
+                len(saltos) < 20 or np.bincount(saltos).max() < 0.9 * len(saltos),
+                "Los pacientes de `x_test` van seguidos, o a saltos iguales, en la tabla original.",
+                "reparto_sin_barajar",
+            )
+
+    def debe_estar_sin_escalar(self) -> None:
+        for conjunto, filas in self._filas().items():
+            exigir(
+                np.allclose(self._medidas[conjunto], self._x[filas]),
+                f"`x_{conjunto}` está escalado. Guárdalo tal cual: de eso se encargará la red.",
+            )
+
     def debe_ser_disjunta(self) -> None:
         filas = self._filas()
         for uno, otro in combinations(_CONJUNTOS, 2):
@@ -79,7 +97,7 @@ class Particion:
         exigir(
             filas is not None,
             "No reconozco a los pacientes de `load_breast_cancer` en tus conjuntos. "
-            "Si los has escalado, aplica a los tres una misma transformación.",
+            "Repártelos tal como vienen, sin escalarlos.",
         )
         cortes = np.cumsum([len(tabla) for tabla in tablas])[:-1]
         return dict(zip(_CONJUNTOS, np.split(np.asarray(filas), cortes), strict=True))

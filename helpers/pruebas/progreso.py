@@ -29,9 +29,10 @@ def sin_anotar() -> Iterator[None]:
         _FALLOS.update(antes)
 
 
-def resumen(comprobaciones: Mapping[str, int]) -> None:
-    """Muestra cómo va cada ejercicio, dado el número de comprobaciones que tiene cada uno."""
-    todas = {ejercicio: len(fallos) for ejercicio, fallos in _FALLOS.items()} | dict(comprobaciones)
+def resumen(comprobaciones: Mapping[str, int] | None = None) -> None:
+    """Muestra cómo va cada ejercicio. `course release` escribe cuántas comprobaciones tienen."""
+    todas = {ejercicio: len(fallos) for ejercicio, fallos in _FALLOS.items()}
+    todas |= comprobaciones or {}
     estados = {ejercicio: _estado(ejercicio, todas[ejercicio]) for ejercicio in sorted(todas)}
     for ejercicio, (simbolo, texto) in estados.items():
         print(f"{simbolo} {ejercicio}: {texto}")

@@ -1,13 +1,13 @@
 """Lo que puede hacer una comprobación."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from helpers.pruebas.dibujo import Dibujo
 from helpers.pruebas.fallos import exigir
 from helpers.pruebas.ficha import Ficha
-from helpers.pruebas.llamada import llamar
+from helpers.pruebas.llamada import exigir_que_no_modifique, llamar
 from helpers.pruebas.modelos import ModeloDePega, Muestra, particion_de_pega
 from helpers.pruebas.nombres import Nombres
 from helpers.pruebas.opcion import Opcion
@@ -16,8 +16,9 @@ from helpers.pruebas.remuestreo import Remuestras
 from helpers.pruebas.resultado import Resultado
 from helpers.pruebas.texto import abreviar
 
-# Estos módulos cargan Keras o pandas, así que solo los importa el método que los usa.
+# Estos módulos cargan Keras o pandas, o el alumno no los tiene: los importa quien los usa.
 if TYPE_CHECKING:
+    from helpers.examen.referencia import Referencia
     from helpers.pruebas.compilacion import Compilacion
     from helpers.pruebas.entrenamiento import Entrenamiento
     from helpers.pruebas.guardado import Guardado
@@ -29,10 +30,13 @@ T = TypeVar("T")
 
 # Respuestas correctas que las pruebas ocultas dejan a las de los ejercicios siguientes.
 RELEVOS: dict[str, Any] = {}
+REFERENCIAS: dict[str, "Referencia"] = {}
 
 
 class Prueba:
-    def __init__(self) -> None:
+    def __init__(self, variables: Mapping[str, Any]) -> None:
+        """`variables` son las que la comprobación nombra."""
+        self._variables = variables
         self._opciones: list[Opcion] = []
         self._sobran: set[str] = set()
 
@@ -45,6 +49,78 @@ class Prueba:
         """Llama a la función con una copia de los datos y entrega lo que devuelva."""
         resultado = llamar(funcion, args, kwargs)
         return replace(resultado, sin_usar=[n for n in resultado.sin_usar if n not in self._sobran])
+
+    def referencia(
+        self,
+        nombre: str,
+        correcta: Callable[..., Any],
+        casos: Callable[..., Any],
+        partes: str = "",
+        *,
+        errores: Mapping[str, Callable[..., Any]] | None = None,
+        si_falta_nan: str | None = None,
+        leer: str | None = None,
+        cuantos: int = 40,
+        tolerancia: float | None = None,
+    ) -> None:
+        """Guarda la versión correcta de `nombre`, para `comparar` y `limite`, y como relevo.
+
+        `casos(azar)` sortea los argumentos de una llamada. `partes` nombra, separados por
+        espacios, los valores de una tupla. Cada función de `errores` recibe los argumentos que
+        nombre y `f`, la versión correcta, y da lo que saldría con ese malentendido.
+        `si_falta_nan` es el diagnóstico de quien solo falla donde debería dar NaN. Con `leer`, se
+        compara lo que la función dibuja o construye: véase `helpers.examen.lecturas`.
+        """
+        from helpers.examen import comparacion, lecturas, referencia
+
+        lectura = lecturas.LECTURAS[leer] if leer else None
+        REFERENCIAS[nombre] = referencia.Referencia(
+            *(correcta, casos, partes.split(), errores or {}),
+            *(si_falta_nan, lectura, cuantos, tolerancia),
+        )
+        if not leer:
+            RELEVOS[nombre] = correcta
+        comparacion.revisar(REFERENCIAS[nombre])
+
+    def correcta(self, nombre: str) -> Any:
+        """La versión correcta que ha guardado una comprobación anterior."""
+        return RELEVOS[nombre]
+
+    def comparar(
+        self,
+        funcion: Callable[..., Any],
+        partes: str = "",
+        con: Sequence[str | Callable[..., Any]] = (),
+        si_acierta: str = "",
+    ) -> None:
+        """Exige esas partes del resultado, o todas, en cada caso de su referencia.
+
+        `con` les hace antes esos cambios, que se escriben como los de `limite`. Con `si_acierta`,
+        solo cuentan los casos en que esas otras partes están bien.
+        """
+        from helpers.examen import comparacion
+
+        comparacion.comparar(self._referencia_de(funcion), funcion, partes, con, si_acierta)
+
+    def limite(
+        self,
+        funcion: Callable[..., Any],
+        *cambios: str | Callable[..., Any],
+        partes: str = "",
+        diagnostico: str | None = None,
+    ) -> None:
+        """Lleva los casos a un límite, y solo suspende por lo que no fallaba ya antes.
+
+        Un cambio es un nombre de `helpers.examen.limites`, o una función como las de allí.
+        `diagnostico` es el de quien falla solo ahí, si ninguno de los `errores` lo explica.
+        """
+        from helpers.examen import comparacion
+
+        comparacion.limite(self._referencia_de(funcion), funcion, cambios, partes, diagnostico)
+
+    def no_debe_modificar(self, funcion: Callable[..., Any], /, *args: Any) -> None:
+        """Llama a la función y exige que sus argumentos queden como estaban."""
+        exigir_que_no_modifique(funcion, args)
 
     def sobra(self, parametro: str) -> None:
         """Una respuesta correcta no usa ese parámetro, así que no usarlo no delata nada."""
@@ -104,11 +180,11 @@ class Prueba:
 
         return Entrenamiento(entrenar)
 
-    def historia(self, funcion: Callable[..., Any]) -> "Historia":
+    def historia(self, funcion: Callable[..., Any], epocas: int = 30) -> "Historia":
         """Llama a la función con un `History` inventado y entrega lo que dibuje."""
         from helpers.pruebas.historia import Historia
 
-        return Historia(lambda historia: self.dibujar(funcion, historia))
+        return Historia(lambda historia: self.dibujar(funcion, historia), epocas)
 
     def guardado(self, funcion: Callable[..., Any]) -> "Guardado":
         """Entrega para su examen una función que guarda o que carga un modelo."""
@@ -140,3 +216,9 @@ class Prueba:
             return correcta
 
         return guardar
+
+    def _referencia_de(self, funcion: Any) -> "Referencia":
+        for nombre, variable in self._variables.items():
+            if variable is funcion and nombre in REFERENCIAS:
+                return REFERENCIAS[nombre]
+        raise LookupError("falta ejecutar `prueba.referencia` con el nombre de esa función")

@@ -33,6 +33,7 @@ class Capa(NamedTuple):
 class Red:
     def __init__(self, crear: Callable[..., Any]) -> None:
         """`crear` recibe las medidas de entrenamiento y devuelve la red."""
+        self._crear = crear
         self._x, _ = pacientes_inventados(40)
         self._modelo, capas = _construir(crear, self._x)
         self._capas = [Capa(*capa) for capa in capas]
@@ -71,6 +72,14 @@ class Red:
             "salida_sin_sigmoide",
         )
 
+    def debe_ser_nueva(self) -> None:
+        exigir(not self._modelo.compiled, "La red ya viene compilada, y eso es el paso 4.")
+        exigir(
+            not _comparten_capas(self._modelo, _construir(self._crear, self._x)[0]),
+            "Dos llamadas dan redes con las mismas capas, que aprenderían juntas. "
+            "Créalas dentro de la función.",
+        )
+
     def debe_ajustarse_solo_a_sus_datos(self) -> None:
         forma, medias = _entrada(self._modelo)
         exigir(
@@ -102,6 +111,11 @@ def _construir(crear: Callable[..., Any], x: np.ndarray) -> tuple[keras.Model, l
         )
         for capa in _capas(resultado.valor)
     ]
+
+
+@observador
+def _comparten_capas(una: keras.Model, otra: keras.Model) -> bool:
+    return bool({id(peso) for peso in una.weights} & {id(peso) for peso in otra.weights})
 
 
 @observador

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from helpers.diagnosticos import conocidos
 from helpers.pruebas.fallos import incorrecta
-from helpers.pruebas.numeros import Numeros, cercanos, coincide, como_numeros
+from helpers.pruebas.numeros import Numeros, cercanos, coincide, como_numeros, es_de_pandas
 from helpers.pruebas.texto import enumerar
 
 # Qué recuento acaba en el sitio de TP, TN, FP y FN con cada malentendido.
-_RECUENTOS = ("TP", "TN", "FP", "FN")
-_CONFUSIONES = {
+RECUENTOS = ("TP", "TN", "FP", "FN")
+CONFUSIONES = {
     "fp_fn_intercambiados": ("TP", "TN", "FN", "FP"),
     "tp_tn_intercambiados": ("TN", "TP", "FP", "FN"),
     "clase_positiva_invertida": ("TN", "TP", "FN", "FP"),
@@ -31,20 +32,29 @@ class Resultado:
     # Repite la llamada con arrays en lugar de listas.
     con_arrays: Callable[[], Any] | None = None
 
+    @property
+    def por_que_no_devuelve(self) -> str:
+        return "print_en_vez_de_return" if self.impreso.strip() else "falta_return"
+
+    def es(self, esperado: Any, tolerancia: float | None = None) -> bool:
+        """Compara como `debe_ser`, pero sin suspender."""
+        return coincide(self.valor, esperado, tolerancia)
+
     def debe_ser(
         self,
         esperado: Any,
         errores: Mapping[str, Any] | None = None,
         tolerancia: float | None = None,
     ) -> None:
-        """`esperado` es un número, un array o un diccionario con varios resultados, en su orden.
+        """`esperado` es un número, un texto, un array, un conjunto, una `Series` o un `DataFrame`.
 
-        En el diccionario, `...` marca los resultados que se dejan para otra comprobación.
+        Un diccionario nombra los valores de una tupla, con `...` en los que aquí no se miran.
         `errores` da, para cada diagnóstico, lo que saldría con ese malentendido. Si son varios
         los valores posibles, el nombre se repite con un sufijo: "denominador:2".
         """
+        conocidos(nombre.partition(":")[0] for nombre in errores or {})
         if isinstance(esperado, Mapping) and any(parte is ... for parte in esperado.values()):
-            self.exigir(_tiene_partes(self.valor, esperado), _que_partes(esperado))
+            self.exigir(tiene_partes(self.valor, esperado), que_partes(esperado))
             elegidos = {nombre: parte for nombre, parte in esperado.items() if parte is not ...}
             partes = dict(zip(esperado, self.valor, strict=True))
             recorte = replace(self, valor=[partes[nombre] for nombre in elegidos], con_arrays=None)
@@ -65,10 +75,11 @@ class Resultado:
 
     def exigir(self, condicion: Any, mensaje: str, diagnostico: str | None = None) -> None:
         """Como `Prueba.exigir`, pero el mensaje empieza por la llamada y lo que ha devuelto."""
+        conocidos([diagnostico])
         if condicion:
             return
         if self.llamada and self.valor is None:
-            diagnostico = "print_en_vez_de_return" if self.impreso.strip() else "falta_return"
+            diagnostico = self.por_que_no_devuelve
         if diagnostico == "parametro_sin_usar":
             mensaje += f"\nNo usas {enumerar([f'`{nombre}`' for nombre in self.sin_usar], 'ni')}."
         impreso = f"Ha impreso: {self.impreso.strip()[:600]}" if self.impreso.strip() else ""
@@ -80,14 +91,17 @@ class Resultado:
         return self._error_conocido(esperado) or ("parametro_sin_usar" if self.sin_usar else None)
 
     def _error_conocido(self, esperado: Any) -> str | None:
-        if isinstance(esperado, Mapping):
-            if tuple(esperado) == _RECUENTOS:
-                for nombre, orden in _CONFUSIONES.items():
+        # Con valores repetidos, parecer un cambio de orden puede ser casualidad.
+        if isinstance(esperado, Mapping) and len(set(map(str, esperado.values()))) == len(esperado):
+            if tuple(esperado) == RECUENTOS:
+                for nombre, orden in CONFUSIONES.items():
                     if coincide(self.valor, [esperado[recuento] for recuento in orden]):
                         return nombre
+            ordenes = permutations(esperado.values()) if len(esperado) <= 6 else []
+            if any(coincide(self.valor, orden) for orden in ordenes):
+                return "orden_de_resultados" if self.llamada else "valores_cambiados"
+        if isinstance(esperado, Mapping):
             esperado = list(esperado.values())
-            if len(esperado) <= 6 and any(coincide(self.valor, p) for p in permutations(esperado)):
-                return "orden_de_resultados"
         dado, correcto = como_numeros(self.valor), como_numeros(esperado)
         if dado is None or correcto is None or dado.size != correcto.size:
             return None
@@ -101,35 +115,39 @@ def _error_de_escritura(dado: Numeros, correcto: Numeros) -> str | None:
         return None
     if np.isnan(correcto).all():
         return "denominador_cero"
-    if (abs(correcto) <= 1).all() and coincide(dado, 100 * correcto):
+    if (abs(correcto) <= 1).all() and coincide(dado, 100 * correcto, 0.0501) and dado.max() > 1:
         return "porcentaje"
     if any(coincide(dado, correcto.round(cifras)) for cifras in range(1, 6)) and dado.any():
         return "redondeo"
     return None
 
 
-def _tiene_partes(valor: Any, esperado: Mapping[str, Any]) -> bool:
+def tiene_partes(valor: Any, esperado: Mapping[str, Any]) -> bool:
     return (isinstance(valor, list | tuple) or np.ndim(valor) > 0) and len(valor) == len(esperado)
 
 
-def _que_partes(esperado: Mapping[str, Any]) -> str:
+def que_partes(esperado: Mapping[str, Any]) -> str:
     return f"Esperaba una tupla de {len(esperado)} valores: {enumerar(list(esperado))}."
 
 
 def _que_falla(valor: Any, esperado: Any, tolerancia: float | None) -> str:
     if not isinstance(esperado, Mapping):
-        return f"El resultado {_defecto(valor, esperado, tolerancia)}."
-    if not _tiene_partes(valor, esperado):
-        return _que_partes(esperado)
+        return f"El resultado {defecto(valor, esperado, tolerancia)}."
+    if not tiene_partes(valor, esperado):
+        return que_partes(esperado)
     return "\n".join(
-        f"El valor de {nombre} {_defecto(parte, esperado[nombre], tolerancia)}."
+        f"El valor de {nombre} {defecto(parte, esperado[nombre], tolerancia)}."
         for nombre, parte in zip(esperado, valor, strict=True)
         if not coincide(parte, esperado[nombre], tolerancia)
     )
 
 
-def _defecto(valor: Any, esperado: Any, tolerancia: float | None) -> str:
+def defecto(valor: Any, esperado: Any, tolerancia: float | None) -> str:
     dado, correcto = como_numeros(valor), como_numeros(esperado)
+    if es_de_pandas(esperado):
+        from helpers.pruebas.etiquetas import diferencia
+
+        return diferencia(valor, esperado, tolerancia)
     if correcto is None:
         return "no es el esperado"
     pedido = "un número" if correcto.ndim == 0 else f"un array de números de forma {correcto.shape}"

@@ -16,12 +16,12 @@ class Tabla:
         self._llamada = resultado.llamada
         # Una columna puesta como índice sigue a la vista.
         columnas = [*resultado.valor.index.to_frame().items(), *resultado.valor.items()]
-        self._columnas = {sin_tildes(str(nombre)): list(datos) for nombre, datos in columnas}
+        self.columnas = {sin_tildes(str(nombre)): list(datos) for nombre, datos in columnas}
 
     def columna(self, nombre: str) -> Resultado:
-        if nombre not in self._columnas:
+        if nombre not in self.columnas:
             raise incorrecta(self._llamada, f"A la tabla le falta la columna «{nombre}».")
-        valores = self._columnas[nombre]
+        valores = self.columnas[nombre]
         return Resultado(valores, f"{self._llamada}\nLa columna «{nombre}» es {abreviar(valores)}.")
 
     def debe_decir(

@@ -1,12 +1,13 @@
 """Escribe valores en los mensajes de forma breve y legible."""
 
+import re
 import unicodedata
 from typing import Any
 
 import numpy as np
 
 _ELEMENTOS = 14
-_CARACTERES = 200
+_CARACTERES = 300
 
 
 def abreviar(valor: Any) -> str:
@@ -37,8 +38,14 @@ def _escribir(valor: Any, nivel: int) -> str:
         partes = [_escribir(parte, nivel + 1) for parte in valor[:_ELEMENTOS]]
         interior = ", ".join(partes + ["…"] * (len(valor) > _ELEMENTOS))
         return f"[{interior}]" if isinstance(valor, list) else f"({interior})"
+    if isinstance(valor, dict):
+        return "{" + ", ".join(f"{k!r}: {_escribir(v, nivel)}" for k, v in valor.items()) + "}"
+    if isinstance(valor, set):
+        return _escribir(sorted(valor, key=str), nivel)
+    if hasattr(valor, "iloc"):
+        return f"{type(valor).__name__}({_escribir(valor.head(_ELEMENTOS).to_dict(), 0)})"
     if hasattr(valor, "fit") and hasattr(valor, "layers"):
         return "<un modelo de Keras>"
     if callable(valor) and hasattr(valor, "__name__"):
         return str(valor.__name__)
-    return " ".join(repr(valor).split())
+    return re.sub(r" (object )?at 0x\w+|(?<=<)[\w.]+\.", "", " ".join(repr(valor).split()))

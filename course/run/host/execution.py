@@ -113,7 +113,7 @@ class Execution:
         if not (self.judge and self.judge.alive):
             if self.judge:
                 self.judge.close()
-            self.judge = Process(self._launcher, Program.JUDGE, self._job.files)
+            self.judge = Process(self._launcher, Program.JUDGE, self._job.judges_files)
             self._judge_seed = _seed(self._cells)
         self.judge.wait_until_ready()
         outline = self._job.outline

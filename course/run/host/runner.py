@@ -103,10 +103,10 @@ class Runner:
         if not job.outline.checks:
             return None
         with suppress(IndexError):
-            if (judge := self._idle_judges.pop()).files == job.files:
+            if (judge := self._idle_judges.pop()).files == job.judges_files:
                 return judge
             judge.close()
-        return Process(self._launcher, Program.JUDGE, job.files)
+        return Process(self._launcher, Program.JUDGE, job.judges_files)
 
     def _record(self, lesson: Job) -> dict[str, Shared]:
         execution = Execution(lesson, self._launcher, None, None)

@@ -49,6 +49,8 @@ class Scorecard:
             doubts = [(cell, note) for note in self._doubts.after_cell(cell, result, loss)]
         for place, doubt in doubts:
             self.remark(place, doubt)
+        for fault in result.faults if isinstance(result, Report) else []:
+            self.remark(cell, Note("check_fault", error=fault, review=is_lost))
         for finding, about in ran.findings:
             review = {
                 Finding.REPLACED: True,

@@ -10,7 +10,8 @@ from course.run.judge.remote import KernelLost, RemoteStudent
 from course.run.wire.channel import Channel
 from course.run.wire.messages import JudgeCell, Kind, Report
 from helpers.pruebas import alumno, progreso
-from helpers.pruebas.prueba import RELEVOS
+from helpers.pruebas.averias import AVERIAS
+from helpers.pruebas.prueba import REFERENCIAS, RELEVOS
 
 
 def serve(channel: Channel) -> None:
@@ -21,11 +22,13 @@ def serve(channel: Channel) -> None:
         if cell.seed is not None:
             namespace = {"__name__": "__main__"}
             RELEVOS.clear()
+            REFERENCIAS.clear()
             progreso.olvidar()
             chance.seed_all(cell.seed)
         report = Report()
         with redirect_stdout(printed := io.StringIO()), suppress(KernelLost):
             error = _judge(cell, namespace, RemoteStudent(channel), report)
+            report.faults, AVERIAS[:] = AVERIAS[:], []
             channel.send(
                 Kind.OUTPUT, {"type": "stream", "name": "stdout", "text": printed.getvalue()}
             )

@@ -125,7 +125,8 @@ class Report:
 
     failures: list[Failure] = field(default_factory=list)
     result: float | bool | None = None  # The last expression, if it is a number or a truth value.
-    verdict: tuple[bool, str, str | None] | None = None  # The fields of a check's Verdict.
+    verdict: tuple[bool, str, list[str]] | None = None  # The fields of a check's Verdict.
+    faults: list[str] = field(default_factory=list)  # The check's own.
     visible_fails: bool = False
     digest: str | None = None  # Of what a lesson cell needed, if it was recorded or taken.
     withheld: list[str] = field(default_factory=list)  # What it bound and cannot hand on.
@@ -138,9 +139,10 @@ class Report:
         report.failures = [
             Failure(int(f.line), str(f.name), str(f.text), bool(f.is_excusable)) for f in failures
         ]
+        report.faults = list(map(saveable, report.faults))[:10]
         if report.verdict is not None:
-            attempted, message, diagnosis = report.verdict
-            report.verdict = bool(attempted), saveable(message), saveable(diagnosis or "") or None
+            attempted, message, diagnoses = report.verdict
+            report.verdict = bool(attempted), saveable(message), list(map(saveable, diagnoses))
         if not isinstance(report.result, float | bool | None):
             raise TypeError(report.result)
         return report
@@ -150,7 +152,7 @@ class Report:
         name = type(error).__name__
         text = "".join(traceback.format_exception_only(error)).partition(f"{name}: ")[2].rstrip()
         if isinstance(error, Fallo):
-            self.verdict = not isinstance(error, SinResolver), error.mensaje, error.diagnostico
+            self.verdict = not isinstance(error, SinResolver), error.mensaje, error.diagnosticos
             lines = error._render_traceback_()
         else:
             frames = error.__traceback__ and error.__traceback__.tb_next  # Less our own.

@@ -105,16 +105,16 @@ def decode(data: Any, resolve: Callable[[Any], object]) -> Any:
 
 def describe_error(error: BaseException) -> list[Any]:
     if isinstance(error, Fallo):
-        return ["Fallo", isinstance(error, SinResolver), error.mensaje, error.diagnostico]
+        return ["Fallo", isinstance(error, SinResolver), error.mensaje, error.diagnosticos]
     base = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
     name = error.name if isinstance(error, NameError) else None
     return [base.__name__, type(error).__name__, str(error)[:10_000], name]
 
 
-def rebuild_error(base: str, kind: Any, text: str, detail: str | None) -> Exception:
+def rebuild_error(base: str, kind: Any, text: str, detail: Any) -> Exception:
     """An exception like the one described, but never one that ends a loop or a process."""
     if base == "Fallo":
-        return (SinResolver if kind else RespuestaIncorrecta)(str(text), detail)
+        return (SinResolver if kind else RespuestaIncorrecta)(str(text), map(str, detail))
     parent = getattr(builtins, base, None)
     is_error = isinstance(parent, type) and issubclass(parent, Exception)
     bases: Any = (parent if is_error and base.endswith("Error") else Exception,)

@@ -1,0 +1,76 @@
+"""Sortea los datos de un caso. Los primeros casos son pequeños, y los últimos, grandes."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+_ROCE = 1e-4  # Lo más cerca que un score queda de su umbral sin empatar.
+
+
+class Azar:
+    def __init__(self, numero: int, total: int, intento: int = 0) -> None:
+        self.rng = np.random.default_rng([numero, intento])
+        self._numero, self._avance = numero, numero / max(total - 1, 1)
+
+    def elegir(self, *opciones: T) -> T:
+        return opciones[self.rng.integers(len(opciones))]
+
+    def turno(self, *opciones: T) -> T:
+        """Una opción en cada caso, por orden, de modo que salen todas."""
+        return opciones[self._numero % len(opciones)]
+
+    def entero(self, desde: int, hasta: int) -> int:
+        """Los dos extremos entran, pero solo los últimos casos llegan al más alto."""
+        tope = min(hasta, desde + 3 + round((hasta - desde) * self._avance**4))
+        return int(self.rng.integers(desde, tope, endpoint=True))
+
+    def proporcion(self) -> float:
+        """Entre 0 y 1, sin los extremos. A veces queda muy cerca de uno de ellos."""
+        corriente = int(self.rng.integers(1, 100)) / 100
+        if self.rng.random() > 0.6 * self._avance:
+            return corriente
+        return round(self.elegir(corriente / 1000, corriente / 30, 1 - corriente / 100), 6)
+
+    def recuentos(self, ceros: bool = False) -> tuple[int, ...]:
+        """TP, TN, FP y FN. Con `ceros`, alguno puede valer 0, aunque nunca todos."""
+        llenas = self.turno(
+            *(n for una in range(1, 15) for n in (15, una if ceros else 15))
+        )  # Un bit por casilla.
+        return tuple(self.entero(1, self.elegir(30, 5000)) * (llenas >> n & 1) for n in range(4))
+
+    def etiquetas(self, clases: Sequence[Any] = (0, 1), listas: int = 2) -> tuple[np.ndarray, ...]:
+        """Arrays igual de largos, en los que sale cada combinación de las clases."""
+        todas = np.indices([len(clases)] * listas).reshape(listas, -1).T
+        pesos = self.rng.dirichlet(np.ones(len(todas)))
+        otras = self.rng.choice(todas, self.entero(0, 900), p=pesos)
+        return tuple(np.asarray(clases)[self.rng.permutation(np.r_[todas, otras]).T])
+
+    def umbral(self, extremos: bool = False) -> float:
+        """Con `extremos`, también 0 y 1."""
+        umbral = int(self.rng.integers(5, 96)) / 100
+        return self.turno(
+            umbral, umbral, 0.5, round(umbral + 0.004, 3), *[0.0, umbral, 1.0] * extremos
+        )
+
+    def scores(self, positivo: np.ndarray, umbral: float) -> np.ndarray:
+        """Cada uno, a su lado del umbral y sin tocarlo. Algunos lo rozan, o valen 0 o 1."""
+        lejos = np.clip(self.rng.uniform(-0.1, 1.1, len(positivo)), 0, 1)
+        arriba = np.where(umbral in (0, 1), umbral == 0, positivo)
+        scores = (umbral + lejos * (arriba - umbral)).round(2)
+        roce = np.round(umbral + np.where(arriba, _ROCE, -_ROCE), 4)
+        return np.where(arriba, np.maximum(scores, roce), np.minimum(scores, roce))
+
+    def pacientes(self, umbral: float, empates: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """`y_true` e `y_score`, que con un umbral entre 0 y 1 llenan las cuatro casillas."""
+        y_true, y_pred = self.etiquetas()
+        y_score = self.scores(y_pred, umbral)
+        return y_true, self.empatar(y_score, umbral) if empates else y_score
+
+    def empatar(self, y_score: np.ndarray, umbral: float) -> np.ndarray:
+        """Muchos negativos, pero no todos, suben hasta el umbral. Siguen siendo negativos."""
+        suben = (
+            (y_score.min() < y_score) & (y_score < umbral) & (self.rng.random(y_score.shape) < 0.7)
+        )
+        return np.where(suben, umbral, y_score)

@@ -1,0 +1,78 @@
+"""Llama a la respuesta con muchos casos, de una vez, y pone sus resultados junto a los buenos."""
+
+import copy
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from helpers.examen.referencia import Caso, Funcion, Partes, Referencia
+from helpers.pruebas.alumno import observador
+from helpers.pruebas.fallos import RespuestaIncorrecta
+from helpers.pruebas.llamada import observar_llamada
+from helpers.pruebas.numeros import coincide
+from helpers.pruebas.resultado import Resultado, tiene_partes
+
+
+@dataclass
+class Ensayo:
+    referencia: Referencia
+    caso: Caso
+    resultado: Resultado | None  # Ninguno, si se ha detenido con un error.
+
+    @cached_property
+    def esperado(self) -> Partes:
+        return self.referencia.resolver(self.caso)
+
+    @cached_property
+    def dado(self) -> Partes:
+        """Las partes de su resultado, si tiene la forma pedida."""
+        if self.resultado is None or (valor := self.resultado.valor) is None:
+            return {}
+        if self.referencia.es_diccionario:
+            claves = list(valor.keys()) if hasattr(valor, "keys") else []
+            return {parte: valor[parte] for parte in self.esperado if parte in claves}
+        if "" in self.esperado:
+            return {"": valor}
+        completo = tiene_partes(valor, self.esperado)
+        return dict(zip(self.esperado, valor, strict=True)) if completo else {}
+
+    @cached_property
+    def fallos(self) -> list[str]:
+        return [parte for parte, valor in self.esperado.items() if not self.da(parte, valor)]
+
+    def da(self, parte: str, valor: Any, tolerancia: float | None = None) -> bool:
+        tolerancia = tolerancia or self.referencia.tolerancia
+        return parte in self.dado and coincide(self.dado[parte], valor, tolerancia)
+
+
+def ensayar(referencia: Referencia, funcion: Funcion, casos: list[Caso]) -> list[Ensayo]:
+    argumentos = [tuple(caso.values()) for caso in casos]
+    vistos = _llamar_con_todos(referencia.leer or _leer, funcion, argumentos)
+    return [
+        Ensayo(referencia, caso, None if campos is None else Resultado(*campos))
+        for caso, campos in zip(casos, vistos, strict=True)
+    ]
+
+
+def repetir(ensayo: Ensayo, funcion: Funcion) -> Resultado:
+    """Esta vez, un error no se calla."""
+    return Resultado(*(ensayo.referencia.leer or _leer)(funcion, tuple(ensayo.caso.values())))
+
+
+@observador
+def _leer(funcion: Funcion, args: tuple[Any, ...]) -> tuple[Any, ...]:
+    valor, *resto = observar_llamada(funcion, args, {})
+    # Puede ser una misma lista, que cambie con cada llamada.
+    return copy.copy(valor) if isinstance(valor, list | dict) else valor, *resto
+
+
+@observador
+def _llamar_con_todos(leer: Funcion, funcion: Funcion, casos: Iterable[Any]) -> list[Any]:
+    vistos = []
+    for args in casos:
+        try:
+            vistos.append(leer(funcion, args))
+        except RespuestaIncorrecta:
+            vistos.append(None)
+    return vistos

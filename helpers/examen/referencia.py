@@ -1,0 +1,95 @@
+"""La versión correcta de un ejercicio, con sus casos y sus malentendidos."""
+
+import copy
+import inspect
+import pickle
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any
+
+from helpers.examen.azar import Azar
+
+Funcion = Callable[..., Any]
+Caso = dict[str, Any]  # Los argumentos, por su nombre.
+Partes = dict[str, Any]  # Un resultado. Si no tiene partes, la única se llama "".
+Version = Callable[[Caso], Partes]
+_INTENTOS = 1000
+
+
+@dataclass
+class Referencia:
+    correcta: Funcion
+    generar: Callable[[Azar], Any]
+    partes: list[str]
+    errores: Mapping[str, Funcion]
+    si_falta_nan: str | None
+    leer: Funcion | None
+    cuantos: int
+    tolerancia: float | None
+    _calculados: dict[bytes, Any] = field(default_factory=dict)
+
+    @cached_property
+    def parametros(self) -> list[str]:
+        return nombres_de(self.correcta)
+
+    @cached_property
+    def casos(self) -> list[Caso]:
+        """Siempre los mismos. Si `generar` devuelve None, ese caso se sortea otra vez."""
+        casos = []
+        for numero in range(self.cuantos):
+            sorteos = (self.generar(Azar(numero, self.cuantos, n)) for n in range(_INTENTOS))
+            datos = next(datos for datos in sorteos if datos is not None)
+            datos = datos if isinstance(datos, tuple) else (datos,)
+            casos.append(dict(zip(self.parametros, datos, strict=False)))
+        return casos
+
+    @cached_property
+    def es_diccionario(self) -> bool:
+        return isinstance(self._llamar(self.casos[0]), Mapping)
+
+    def cambiados(self, *cambios: Funcion) -> list[Caso]:
+        """Cada caso, con los argumentos que le ponen esas funciones, una tras otra."""
+        casos = []
+        for numero, caso in enumerate(self.casos):
+            azar = Azar(numero, self.cuantos, _INTENTOS)
+            for cambio in cambios:
+                caso = caso | con_nombres(cambio, {"azar": azar, "caso": caso} | caso)
+            casos.append({nombre: caso[nombre] for nombre in self.parametros if nombre in caso})
+        return casos
+
+    def resolver(self, caso: Caso) -> Partes:
+        return self._en_partes(self._llamar(caso))
+
+    def con_error(self, error: Funcion, version: Version) -> Version:
+        """Lo que daría `version` si además tuviera ese malentendido."""
+
+        def equivocada(caso: Caso) -> Partes:
+            def f(**cambios: Any) -> Any:
+                partes = version(caso | cambios)
+                return partes.get("", partes)
+
+            datos = dict.fromkeys(self.parametros) | caso | {"f": f}
+            return version(caso) | self._en_partes(con_nombres(error, datos))
+
+        return equivocada
+
+    def _llamar(self, caso: Caso) -> Any:
+        if (clave := pickle.dumps(caso)) not in self._calculados:
+            self._calculados[clave] = self.correcta(**copy.deepcopy(caso))
+        return self._calculados[clave]
+
+    def _en_partes(self, valor: Any) -> Partes:
+        if isinstance(valor, Mapping):
+            return dict(valor)
+        return dict(zip(self.partes, valor, strict=True)) if self.partes else {"": valor}
+
+
+def con_nombres(funcion: Funcion, datos: Mapping[str, Any]) -> Any:
+    """Llama a la función con los datos que se llaman como sus parámetros."""
+    return funcion(*(datos[nombre] for nombre in nombres_de(funcion)))
+
+
+@lru_cache(maxsize=256)
+def nombres_de(funcion: Funcion) -> list[str]:
+    return list(inspect.signature(funcion).parameters)
