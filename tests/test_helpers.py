@@ -251,7 +251,7 @@ def test_a_check_is_not_fooled(given, expected):
 def test_slips_common_to_all_exercises_are_named(answer, diagnosis):
     with pytest.raises(RespuestaIncorrecta) as failure:
         check(answer, 4 / 7)
-    assert failure.value.diagnostico == diagnosis
+    assert failure.value.diagnosticos == [diagnosis]
 
 
 @pytest.fixture(scope="module")

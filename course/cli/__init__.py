@@ -21,6 +21,9 @@ app = typer.Typer(
 )
 
 _UNIT_HELP = "A folder's name in source/, or the start of it, such as 01."
+Units = Annotated[
+    list[str] | None, typer.Argument(metavar="UNIT", help=f"{_UNIT_HELP} Default: all.")
+]
 
 
 class Format(StrEnum):
@@ -103,11 +106,23 @@ def restore(
 
 
 @app.command()
-def release(
-    units: Annotated[
-        list[str] | None, typer.Argument(metavar="UNIT", help=f"{_UNIT_HELP} Default: all.")
-    ] = None,
-) -> None:
+def new(name: Annotated[str, typer.Argument(metavar="NAME", help="Such as 09_regresion.")]) -> None:
+    """Start a unit of your own in source/, with one worked exercise of each kind."""
+    from course.cli import commands
+
+    commands.new(name)
+
+
+@app.command()
+def check(units: Units = None) -> None:
+    """Prove units: the model answer earns everything, a blank nothing, and no solution leaks."""
+    from course.cli import commands
+
+    commands.check(units or [])
+
+
+@app.command()
+def release(units: Units = None) -> None:
     """Make the students' version in release/, and a ZIP to upload in handouts/."""
     from course.cli import commands
 

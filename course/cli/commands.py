@@ -15,6 +15,7 @@ from course.gradebook import open_gradebook, working_on
 from course.gradebook.backups import database_of, restore_gradebook
 from course.gradebook.rows import Row
 from course.grading import Options, Summary, UnitGrader
+from course.grading.checking import problems_of
 from course.grading.machine import what_is_missing
 from course.intake import import_submissions
 from course.intake.store import heal
@@ -27,6 +28,7 @@ from course.pages.publishing import page_path, refresh, report_path
 from course.people.roster import student_names
 from course.release import release_units
 from course.scaffold import create_course
+from course.scaffold.new import create_unit
 from course.scaffold.update import update_files
 
 
@@ -62,9 +64,28 @@ def restore(backup: Path | None) -> None:
     console.say("Restart JupyterLab if it is open. Marks typed since that backup are not in it.")
 
 
+def new(name: str) -> None:
+    notebook = create_unit(CourseFolder.at(Path.cwd()), name)
+    console.say(f"Made {notebook}. Edit it in `jupyter lab`, then run `course check {name}`.")
+
+
+def check(prefixes: list[str]) -> None:
+    course, unfit = CourseFolder.at(Path.cwd()), []
+    for name in _chosen(course, prefixes):
+        problems = problems_of(course, course.unit(name))
+        for problem in problems:
+            console.say(problem)
+        if problems:
+            unfit.append(name)
+        else:
+            console.say(f"{name}: the model answer earns all, a blank nothing, and nothing leaks.")
+    if unfit:
+        raise CourseError(f"Mend {', '.join(unfit)} in source/, and check again.")
+
+
 def release(prefixes: list[str]) -> None:
     course = CourseFolder.at(Path.cwd())
-    names = dict.fromkeys(map(course.unit_name, prefixes)) or course.unit_names()
+    names = _chosen(course, prefixes)
     units = [course.unit(name) for name in names]
     with working_on(course) as gradebook:
         release_units(course, gradebook, units)
@@ -168,6 +189,10 @@ def export_moodle(prefix: str, worksheet: Path, output: Path, provisional: bool)
             "  Check the names on Moodle's confirmation page: an older Moodle takes a team's "
             "number for a student's, and gives the page to someone else."
         )
+
+
+def _chosen(course: CourseFolder, prefixes: list[str]) -> list[str]:
+    return list(dict.fromkeys(map(course.unit_name, prefixes))) or course.unit_names()
 
 
 def _grade_unit(

@@ -40,7 +40,9 @@ def judged(grade_id, body):
 def job(*notebook_cells, files=None, timeout=20, answers=(), key="sample"):
     master = new_notebook(cells=[c for c in notebook_cells if cells.origin(c) == "teacher"])
     plan = replace(outline(master, master), answers=frozenset(answers))
-    return Job(key, new_notebook(cells=list(notebook_cells)), plan, files or {}, timeout)
+    return Job(
+        key, new_notebook(cells=list(notebook_cells)), plan, files or {}, timeout, {}, files or {}
+    )
 
 
 def printed(cell):

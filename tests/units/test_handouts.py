@@ -47,4 +47,4 @@ def test_without_the_zip_the_first_cell_says_how_to_supply_it(tmp_path):
         for name in UNITS:
             released = CourseFolder.at(ROOT).unit(name).masters[0].released
             first = next(cell for cell in released.cells if cell.cell_type == "code")
-            assert f"sube {name}.zip" in kernel.run(first.source).message
+            assert "sube el ZIP" in kernel.run(first.source).message

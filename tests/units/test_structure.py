@@ -50,7 +50,7 @@ def test_what_students_get_holds_no_answer_or_hidden_test(unit, tmp_path):
     (tmp_path / "unit.zip").write_bytes(handout(read, snapshot(COURSE.release / unit)))
     with zipfile.ZipFile(tmp_path / "unit.zip") as archive:
         everything = b"\n".join(map(archive.read, archive.namelist())).decode(errors="ignore")
-    for marker in ["BEGIN SOLUTION", "HIDDEN TESTS", "Criterios de corrección"]:
+    for marker in ["BEGIN SOLUTION", "HIDDEN TESTS", "Criterios de corrección", "_HABITUALES"]:
         assert marker not in everything
 
     master = read.masters[0]
@@ -60,6 +60,12 @@ def test_what_students_get_holds_no_answer_or_hidden_test(unit, tmp_path):
             assert "Sustituye esta línea" in given.source or "sustituye esta línea" in given.source
             for name in re.findall(r"^(?:def|class) (\w+)", model.source, re.M):
                 assert not re.search(rf"^(def|class) {name}\b", python, re.M)
+
+
+@each_unit
+def test_a_visible_check_holds_no_arithmetic_on_its_data(unit):
+    for cell in filter(cells.is_test, COURSE.unit(unit).masters[0].released.cells):
+        assert not re.search(r"\d [-+/] \d|errores=.*lambda", cell.source), cell.id
 
 
 @each_unit
@@ -101,7 +107,7 @@ def test_each_code_exercise_has_two_hints_and_two_wrong_answers(unit):
 def test_each_diagnosis_points_to_a_part_of_the_lesson(unit):
     prose = "\n".join(cell.source for cell in source_of(unit).cells)
     for name, diagnosis in diagnoses_of(unit).items():
-        assert f"\n## {diagnosis['apartado']}\n" in f"\n{prose}\n", name
+        assert "apartado" not in diagnosis or f"\n## {diagnosis['apartado']}\n" in prose, name
 
 
 @each_unit
