@@ -66,9 +66,9 @@ def test_an_unexplained_failure_says_what_its_cases_share_and_shows_the_simplest
     def large(y, s, t):
         return right(y[:100], s[:100], t)
 
-    assert "Solo falla cuando `y_true` tiene más de 100" in failure(large).mensaje
+    assert "solo falla cuando la longitud de `y_true` es" in failure(large).mensaje
     tied = failure(lambda y, s, t: (0, 0) if t in s else right(y, s, t), "empates")
-    assert "Solo falla cuando hay un empate" in tied.mensaje
+    assert "solo falla cuando hay un empate" in tied.mensaje
     assert "<array" not in failure(lambda y, s, t: (t, t)).mensaje
 
 

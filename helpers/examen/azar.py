@@ -38,7 +38,12 @@ class Azar:
         llenas = self.turno(
             *(n for una in range(1, 15) for n in (15, una if ceros else 15))
         )  # Un bit por casilla.
-        return tuple(self.entero(1, self.elegir(30, 5000)) * (llenas >> n & 1) for n in range(4))
+        recuentos = [self.entero(1, self.elegir(30, 5000)) for _ in range(4)]
+        if self.rng.random() < 0.4 * self._avance:  # Una casilla enorme, como en un cribado.
+            recuentos = [
+                int(n) for n in self.rng.permutation([*self.rng.integers(1, 30, 3), 10**6])
+            ]
+        return tuple(n * (llenas >> bit & 1) for bit, n in enumerate(recuentos))
 
     def etiquetas(self, clases: Sequence[Any] = (0, 1), listas: int = 2) -> tuple[np.ndarray, ...]:
         """Arrays igual de largos, en los que sale cada combinación de las clases."""

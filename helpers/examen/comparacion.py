@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from helpers.diagnosticos import conocidos
-from helpers.examen.ensayo import Ensayo, ensayar
+from helpers.examen.ensayo import Ensayo, ensayar, es_constante
 from helpers.examen.limites import LIMITES
 from helpers.examen.malentendidos import Explicacion, explicar
 from helpers.examen.referencia import Funcion, Referencia
 from helpers.examen.suspenso import suspenso
 from helpers.pruebas.averias import anotar_averia
 from helpers.pruebas.numeros import coincide, como_numeros
-from helpers.pruebas.texto import abreviar
 
 Cambio = str | Funcion
 _DE_MUESTRA = 3  # Casos corrientes que acompañan a los límites: una constante no los supera.
@@ -53,16 +52,18 @@ def limite(
     funcion: Funcion,
     cambios: Sequence[Cambio],
     partes: str,
+    con: Sequence[Cambio],
     diagnostico: str | None,
 ) -> None:
-    miradas = _partes(referencia, partes)
-    casos = [caso for cambio in _funciones(cambios) for caso in referencia.cambiados(cambio)]
-    ensayos = ensayar(referencia, funcion, casos + referencia.casos[:_DE_MUESTRA])
+    miradas, previos = _partes(referencia, partes), _funciones(con)
+    origenes = referencia.cambiados(*previos)
+    casos = [caso for uno in _funciones(cambios) for caso in referencia.cambiados(*previos, uno)]
+    ensayos = ensayar(referencia, funcion, casos + origenes[:_DE_MUESTRA])
     if not _que_fallan(ensayos, miradas):
         return
-    limites, corrientes = ensayos[: len(casos)], ensayar(referencia, funcion, referencia.casos)
-    if len({abreviar([ensayo.dado.get(p) for p in miradas]) for ensayo in corrientes}) == 1:
-        comparar(referencia, funcion, partes, [], "")  # Lo que no calcula nada no acierta nada.
+    limites, corrientes = ensayos[: len(casos)], ensayar(referencia, funcion, origenes)
+    if es_constante(corrientes, miradas):
+        comparar(referencia, funcion, partes, con, "")  # Lo que no calcula nada no acierta nada.
 
     previa = explicar(corrientes, miradas)
     malas = {parte for ensayo in corrientes for parte in ensayo.fallos}

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from helpers.examen.referencia import Caso, Funcion, Partes, Referencia
 from helpers.pruebas.alumno import observador
 from helpers.pruebas.fallos import RespuestaIncorrecta
 from helpers.pruebas.llamada import observar_llamada
-from helpers.pruebas.numeros import coincide
+from helpers.pruebas.numeros import coincide, como_numeros
 from helpers.pruebas.resultado import Resultado, tiene_partes
+from helpers.pruebas.texto import abreviar
 
 
 @dataclass
@@ -42,8 +45,27 @@ class Ensayo:
         return [parte for parte, valor in self.esperado.items() if not self.da(parte, valor)]
 
     def da(self, parte: str, valor: Any, tolerancia: float | None = None) -> bool:
-        tolerancia = tolerancia or self.referencia.tolerancia
-        return parte in self.dado and coincide(self.dado[parte], valor, tolerancia)
+        if parte not in self.dado:
+            return False
+        dado, bueno = como_numeros(self.dado[parte]), como_numeros(valor)
+        if dado is not None and bueno is not None and dado.size == bueno.size == 1:
+            if dado.ndim == 0 < bueno.ndim:
+                return False
+            if not tolerancia and self._debe_ser_exacto(dado.item()):
+                escala = max(abs(n) for n in [1, *self.caso.values()] if isinstance(n, int | float))
+                tolerancia = min(1e-7 * abs(bueno.item()) + 1e-14 * escala, 0.25)
+        return coincide(self.dado[parte], valor, tolerancia or self.referencia.tolerancia)
+
+    def _debe_ser_exacto(self, numero: float) -> bool:
+        """El margen habitual es para los float32. No ampara un redondeo ni un épsilon."""
+        if self.referencia.leer or float(np.float32(numero)) == numero:
+            return False
+        sin_arrays = all(np.isscalar(dato) or type(dato) is list for dato in self.caso.values())
+        return round(numero, 8) == numero or (sin_arrays and not self.referencia.tolerancia)
+
+
+def es_constante(ensayos: Iterable[Ensayo], partes: list[str]) -> bool:
+    return len({abreviar([ensayo.dado.get(p) for p in partes]) for ensayo in ensayos}) == 1
 
 
 def ensayar(referencia: Referencia, funcion: Funcion, casos: list[Caso]) -> list[Ensayo]:

@@ -21,7 +21,10 @@ def columna(y_score: Any) -> Caso:
 
 
 def empates(azar: Azar, y_score: Any, threshold: float) -> Caso:
-    return {"y_score": azar.empatar(y_score, threshold)}
+    """Unos negativos suben hasta el umbral, y a veces un positivo baja hasta casi tocarlo."""
+    y_score = azar.empatar(y_score, threshold)
+    y_score.flat[np.flatnonzero(y_score > threshold)[: azar.turno(0, 1)]] = threshold + 1e-9
+    return {"y_score": y_score}
 
 
 def ceros(azar: Azar) -> Caso:

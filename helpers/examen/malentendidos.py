@@ -65,8 +65,11 @@ def explicar(ensayos: Sequence[Ensayo], partes: Sequence[str]) -> Explicacion | 
     if not malas or not all(parte in ensayo.dado for ensayo in ensayos for parte in malas):
         return None
     todas = [parte for parte in ensayos[0].esperado if parte in ensayos[0].dado]
+    buenas = [parte for parte in todas if not any(parte in ensayo.fallos for ensayo in ensayos)]
     for candidatas in _candidatas(ensayos, malas):
         posibles = [c for c in candidatas if encaja(c, todas if c.es_entera else malas)]
+        # Con dos a la vez es más fácil acertar de rebote: no pueden tocar lo que está bien.
+        posibles = [c for c in posibles if len(c.nombres) == 1 or c.margen or encaja(c, buenas)]
         if posibles:
             return next((c for c in posibles if encaja(c, todas)), posibles[0])
     return None
@@ -129,7 +132,9 @@ def _margen_de_redondeo(ensayos: Sequence[Ensayo], malas: list[str]) -> float | 
         numeros = [como_numeros(resultado[parte]) for resultado in resultados for parte in malas]
         todos = np.concatenate([np.ravel(np.pi if n is None else n) for n in numeros])
         todos = todos[np.isfinite(todos)]
-        return next((n for n in range(6) if np.allclose(todos, todos.round(n), 1e-7, 1e-8)), 6)
+        ruido = [1e-7] * 6 + [1e-13] * 3  # Hasta cinco decimales, se ven también en un float32.
+        cifras = (n for n, r in enumerate(ruido) if np.allclose(todos, todos.round(n), r, r / 10))
+        return next(cifras, len(ruido))
 
     suyos = decimales([ensayo.dado for ensayo in ensayos])
     return 0.5001 * 10**-suyos if suyos < decimales([e.esperado for e in ensayos]) else None

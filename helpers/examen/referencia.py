@@ -41,6 +41,8 @@ class Referencia:
             sorteos = (self.generar(Azar(numero, self.cuantos, n)) for n in range(_INTENTOS))
             datos = next(datos for datos in sorteos if datos is not None)
             datos = datos if isinstance(datos, tuple) else (datos,)
+            if numero % 2:  # El orden de un diccionario no es parte del trato.
+                datos = [dict(reversed(d.items())) if isinstance(d, dict) else d for d in datos]
             casos.append(dict(zip(self.parametros, datos, strict=False)))
         return casos
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.examen.ensayo import Ensayo, repetir
+from helpers.examen.ensayo import Ensayo, es_constante, repetir
 from helpers.examen.rasgos import en_comun
 from helpers.examen.referencia import Funcion
 from helpers.pruebas.fallos import RespuestaIncorrecta
@@ -22,7 +22,7 @@ def suspenso(
     miradas: list[str],
     nombres: list[str],
 ) -> RespuestaIncorrecta:
-    ensayo = min(fallidos, key=lambda ensayo: len(repr(ensayo.caso)))
+    ensayo = min(fallidos, key=lambda ensayo: _dificultad(ensayo, miradas))
     buenos = [otro for otro in ensayos if not any(otro is fallido for fallido in fallidos)]
     frase, delatado = ("", None) if nombres else en_comun(fallidos, buenos)
     por_nan = _por_nan(fallidos, miradas)
@@ -47,9 +47,16 @@ def suspenso(
     elif not nombres and (sin_usar := _sin_usar(ensayo, resultado.sin_usar)):
         nombres = ["parametro_sin_usar"]
         lineas.append(f"No usas {enumerar(sin_usar, 'ni')}.")
-    if not nombres and not frase:
-        frase = _tendencia(fallidos, len(ensayos), miradas)
+    elif not nombres and len(fallidos) > 2 and es_constante(ensayos, miradas):
+        frase, nombres = "Da lo mismo, reciba lo que reciba.", ["parametro_sin_usar"]
+    if not nombres:
+        lineas.append(_tendencia(fallidos, len(ensayos), miradas))
     return RespuestaIncorrecta("\n".join(filter(None, [*lineas, frase])), nombres)
+
+
+def _dificultad(ensayo: Ensayo, miradas: list[str]) -> tuple[bool, int]:
+    """Un error se entiende peor que un resultado, salvo donde debía salir NaN."""
+    return not ensayo.resultado and not _por_nan([ensayo], miradas), len(repr(ensayo.caso))
 
 
 def _defectos(ensayo: Ensayo, miradas: list[str]) -> list[str]:
@@ -65,7 +72,9 @@ def _defecto(parte: str, dado: Any, esperado: Any) -> str:
     sujeto = f"El valor de {parte}" if parte else "El resultado"
     suyos, buenos = como_numeros(dado), como_numeros(esperado)
     if suyos is not None and buenos is not None and suyos.size == buenos.size == 1:
-        return f"{sujeto} es {abreviar(dado)}, y debería ser {abreviar(esperado)}."
+        if suyos.ndim < buenos.ndim:
+            return f"{sujeto} es un número suelto, y debería ser un array de un elemento."
+        return f"{sujeto} es {suyos.item():.10g}, y debería ser {buenos.item():.10g}."
     return f"{sujeto} {defecto(dado, esperado, None)}. Esperaba {abreviar(esperado)}."
 
 
@@ -90,16 +99,35 @@ def _sin_usar(ensayo: Ensayo, suyos: Sequence[str]) -> list[str]:
 
 
 def _tendencia(fallidos: Sequence[Ensayo], total: int, miradas: list[str]) -> str:
-    frase = f"Falla en {len(fallidos)} de los {total} casos que he probado"
+    """En qué partes falla, y en qué se parecen sus errores."""
+    frase = (
+        f"Falla en {len(fallidos)} de los {total} casos que he probado" if total > 1 else "Falla"
+    )
     malas = [parte for parte in miradas if any(parte in ensayo.fallos for ensayo in fallidos)]
-    if len(malas) < len(miradas):
-        frase += f", y solo en {enumerar(malas)}"
-    signos: set[float] = set()
-    for ensayo, parte in ((e, p) for e in fallidos for p in malas if p in e.fallos):
-        dado, esperado = como_numeros(ensayo.dado.get(parte)), como_numeros(ensayo.esperado[parte])
-        if dado is None or esperado is None or dado.size != esperado.size:
-            return f"{frase}."
-        signos.update(np.sign((dado.ravel() - esperado.ravel()).round(9)))
-    sentido: dict[float, str] = {1: ": siempre se pasa", -1: ": siempre se queda corto"}
-    signos.discard(0)
-    return frase + (sentido.get(signos.pop(), "") if len(signos) == 1 < len(fallidos) else "") + "."
+    frase += f", y solo en {enumerar(malas)}." if len(malas) < len(miradas) else "."
+    parejas = [
+        (como_numeros(ensayo.dado.get(parte)), como_numeros(ensayo.esperado[parte]))
+        for ensayo in fallidos
+        for parte in malas
+        if parte in ensayo.fallos
+    ]
+    if any(a is None or b is None or a.size != b.size for a, b in parejas):
+        return frase
+    dado, bueno = (np.concatenate([np.ravel(par[lado]) for par in parejas]) for lado in (0, 1))  # type: ignore[arg-type]
+    dado, bueno = np.array([dado, bueno])[:, ~np.isclose(dado, bueno, 1e-9, 0, equal_nan=True)]
+    if not len(dado):
+        return frase
+    patrones = {
+        "Cuando falla, da NaN donde sí hay un valor.": np.isnan(dado).all(),
+        "Cuando falla, solo se equivoca en el signo.": np.allclose(dado, -bueno),
+        "Se equivoca por muy poco: ¿redondeas, recortas o sumas algo por el camino?": (
+            np.allclose(dado, bueno, 0.01, 1e-3) and (bueno % 1).any()
+        ),
+        f"Cuando falla, siempre da {abreviar(dado[0])}.": len(dado) > 2 and not np.ptp(dado),
+        f"Siempre da lo correcto multiplicado por {dado[0] / bueno[0]:.4g}.": (
+            len(set(bueno)) > 2 and np.allclose(dado / bueno, dado[0] / bueno[0])
+        ),
+        "Cuando falla, siempre se pasa.": len(dado) > 4 and (dado > bueno).all(),
+        "Cuando falla, siempre se queda corto.": len(dado) > 4 and (dado < bueno).all(),
+    }
+    return " ".join([frase, *[patron for patron, se_da in patrones.items() if se_da][:1]])

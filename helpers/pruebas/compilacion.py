@@ -39,6 +39,13 @@ class Compilacion:
             f"La pérdida debe ser {perdida}, calculada sobre scores entre 0 y 1.",
         )
 
+    def debe_estrenar_optimizador(self, otra: "Compilacion") -> None:
+        exigir(
+            self._modelo.optimizer is not otra._modelo.optimizer,
+            "Dos modelos reciben el mismo optimizador, y el segundo no podría entrenarse. "
+            "Créalo dentro de la función.",
+        )
+
     def debe_medir(
         self, y_true: Sequence[int], y_score: Sequence[float], **esperadas: float
     ) -> None:

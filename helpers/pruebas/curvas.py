@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
-from matplotlib.colors import same_color
+from matplotlib.colors import same_color, to_rgb
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 from helpers.pruebas.fallos import incorrecta
 from helpers.pruebas.numeros import Numeros, cercanos, coincide
@@ -38,7 +40,8 @@ class Curva:
             actual = f"se llama «{self.rotulo}»" if self.rotulo else "no tiene nombre a la vista"
             raise incorrecta(
                 f"La curva que tiene los valores de {nombre} {actual}.",
-                "Ponle su nombre con `label=` y muestra la leyenda con `legend()`.",
+                "Cada nombre de la leyenda debe ir con su curva: ponlo con `label=` al dibujarla, "
+                "y llama a `legend()` sin argumentos.",
             )
 
     def debe_verse(self, nombre: str, tramo: Any = True) -> None:
@@ -117,6 +120,18 @@ def verticales_de(axes: Axes, solo_rectas: bool) -> list[float]:
     return [float(xy[0, 0]) for xy in trazos if desde <= xy[0, 0] <= hasta]
 
 
+def defecto_a_la_vista(axes: Axes) -> str:
+    """Lo que engañaría a quien mira la gráfica, aunque sus datos estén bien."""
+    nombradas = [
+        linea for linea in axes.lines if len(np.ravel(linea.get_xdata())) >= _PUNTOS_MINIMOS
+    ]
+    for una, otra in combinations(nombradas if axes.get_legend() else [], 2):
+        iguales = _se_parecen(una, otra) and una.get_marker() == otra.get_marker()
+        if iguales and una.get_linewidth() == otra.get_linewidth():
+            return "Dos curvas tienen el mismo color y el mismo trazo: la leyenda no las distingue."
+    return ""
+
+
 def _es_linea(artista: Artist) -> bool:
     if isinstance(artista, Line2D):
         return artista.get_linestyle() != "None"
@@ -157,6 +172,8 @@ def _entradas(leyendas: list[Legend | None]) -> list[tuple[Artist | None, str]]:
 
 
 def _se_parecen(muestra: Artist | None, artista: Artist) -> bool:
+    if isinstance(muestra, Patch) and isinstance(artista, Line2D):
+        return same_color(to_rgb(muestra.get_facecolor()), to_rgb(artista.get_color()))
     if isinstance(muestra, PathCollection) and isinstance(artista, PathCollection):
         return np.array_equal(muestra.get_facecolor()[:1], artista.get_facecolor()[:1])
     return (

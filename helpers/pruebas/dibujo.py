@@ -122,6 +122,8 @@ class Dibujo:
                 re.search(patron, sin_tildes(rotulo)),
                 f"El rótulo del eje horizontal dice «{rotulo}», y en ese eje va {nombre}.",
             )
+            defecto = str(figuras.defecto(axes)) if patron else ""
+            self.exigir(not defecto, defecto)
 
     def debe_tener_imagen(self, pixeles: Any, forma: tuple[int, int]) -> None:
         """`pixeles` va renglón a renglón. Da igual que se hayan reescalado o invertido."""
@@ -136,6 +138,18 @@ class Dibujo:
             derecha,
             "La imagen no muestra esos píxeles, cada uno en su sitio.",
             "imagen_traspuesta" if traspuesta else None,
+        )
+
+    def debe_verse_la_imagen(self) -> None:
+        """Del derecho, y con algún contraste."""
+        datos = np.asarray(figuras.imagenes(self.ejes)[0], float).squeeze()
+        colores = np.asarray(figuras.como_se_ve(self.ejes), float)
+        self.exigir(np.ptp(colores, axis=(0, 1)).max() > 0.2, "La imagen sale de un solo color.")
+        # En el sitio que les toca, los píxeles iguales tienen el mismo color.
+        parejas = np.unique(np.c_[datos.ravel(), colores.reshape(-1, 3)], axis=0)
+        self.exigir(
+            len(parejas) == len(np.unique(datos)),
+            "La imagen sale cabeza abajo o reflejada: el primer renglón va arriba.",
         )
 
     def debe_tener_matrices(

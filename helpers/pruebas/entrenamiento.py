@@ -14,7 +14,7 @@ from helpers.pruebas.numeros import coincide
 from helpers.pruebas.resultado import Resultado
 
 # Los pacientes anteriores al corte son los de entrenamiento; los demás, los de validación.
-_PACIENTES, _CORTE = 48, 32
+_PACIENTES, _CORTE = 110, 60
 
 
 class Entrenamiento:

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from helpers.matriz import Matriz
 from helpers.pruebas.alumno import observador
-from helpers.pruebas.curvas import curvas_de, verticales_de
+from helpers.pruebas.curvas import curvas_de, defecto_a_la_vista, verticales_de
 from helpers.pruebas.llamada import llamar
 from helpers.pruebas.numeros import Numeros
 
@@ -41,6 +41,22 @@ def imagenes(ejes: list[Axes]) -> list[Numeros]:
 @observador
 def matrices(ejes: list[Axes]) -> list[list[dict[str, float]]]:
     return [[a.datos for a in axes.artists if isinstance(a, Matriz)] for axes in ejes]
+
+
+@observador
+def defecto(axes: Axes) -> str:
+    return defecto_a_la_vista(axes)
+
+
+@observador
+def como_se_ve(ejes: list[Axes]) -> Numeros:
+    """Los colores de la primera imagen, tal como quedan en pantalla."""
+    axes, imagen = next((axes, imagen) for axes in ejes for imagen in axes.images)
+    izquierda, derecha, abajo, arriba = imagen.get_extent()
+    del_derecho = (arriba > abajo) != bool(axes.yaxis_inverted())
+    filas = 1 if del_derecho == (imagen.origin == "upper") else -1
+    columnas = 1 if (derecha > izquierda) != bool(axes.xaxis_inverted()) else -1
+    return imagen.to_rgba(np.squeeze(imagen.get_array()))[::filas, ::columnas, :3]
 
 
 @observador

@@ -22,11 +22,11 @@ class Guardado:
         """La función recibe un modelo."""
         pesos = pesos_al_azar()
         guardados = _guardar(self._funcion, pesos, nombre)
-        exigir(coincide(guardados, pesos), "Has guardado un modelo distinto del que recibes.")
+        exigir(coincide(guardados, pesos), "El archivo no tiene el último modelo que has recibido.")
 
     def debe_cargar(self, nombre: str, metrica_propia: bool = False) -> None:
         """La función recibe el nombre de un archivo."""
-        pesos = pesos_al_azar()
+        pesos = pesos_al_azar()  # Otros cada vez: no vale recordar un archivo anterior.
         campos, cargados = _cargar(self._funcion, pesos, nombre, metrica_propia)
         resultado = Resultado(*campos)
         resultado.exigir(
@@ -40,7 +40,8 @@ class Guardado:
 def _guardar(funcion: Callable[..., Any], pesos: list[Numeros], nombre: str) -> list[np.ndarray]:
     """Devuelve los pesos que hay en el archivo que deja la función."""
     with carpeta_vacia() as carpeta:
-        llamar(funcion, (red_de_juguete(pesos),), {})
+        for unos in (pesos_al_azar(), pesos):  # El segundo debe sustituir al primero.
+            llamar(funcion, (red_de_juguete(unos),), {})
         archivos = [archivo.name for archivo in carpeta.iterdir()]
         exigir(
             nombre in archivos,

@@ -76,8 +76,8 @@ def _inventar(epocas: int) -> keras.callbacks.History:
     historia.epoch = list(range(epocas))
     historia.set_params({"epochs": epocas})
     historia.history = {
-        prefijo + clave: azar.uniform(0.05, 0.7 if clave == "loss" else 0.99, epocas).tolist()
+        prefijo + clave: azar.uniform(0.05, 1.6 if clave == "loss" else 0.99, epocas).tolist()
         for prefijo in ("", "val_")
-        for clave in _NOMBRES
+        for clave in sorted(_NOMBRES)  # Como las ordena Keras.
     }
     return historia

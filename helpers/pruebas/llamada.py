@@ -76,15 +76,24 @@ def observar_llamada(
 
 @observador
 def exigir_que_no_modifique(funcion: Callable[..., Any], args: tuple[Any, ...]) -> None:
+    """Ordenarlos no cuenta."""
     suyos = copy.deepcopy(args)
     with suppress(Exception, SystemExit):  # Un error ya lo cuenta otra comprobación.
         funcion(*suyos)
     for antes, despues in zip(args, suyos, strict=True):
-        if repr(antes) != repr(despues):
+        if _contenido(antes) != _contenido(despues):
             raise incorrecta(
                 f"He pasado {abreviar(antes)} a tu función, y ahora vale {abreviar(despues)}.",
                 diagnostico="modifica_los_datos",
             )
+
+
+def _contenido(dato: Any) -> object:
+    if isinstance(dato, dict):
+        return {clave: _contenido(valor) for clave, valor in dato.items()}
+    if isinstance(dato, list | tuple | np.ndarray) and np.iterable(dato):
+        return sorted(str(_contenido(parte)) for parte in dato)
+    return dato.to_csv() if es_de_pandas(dato) else abreviar(dato)
 
 
 @observador

@@ -1,6 +1,6 @@
 """Examina un reparto de los pacientes en entrenamiento, validación y test."""
 
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any
 
 import numpy as np
@@ -40,12 +40,14 @@ class Particion:
 
     def debe_ser_al_azar(self) -> None:
         """Al cortar la tabla en trozos, o tomar una fila de cada tantas, los saltos se repiten."""
-        filas = self._filas()["test"]
-        for grupo in (np.arange(len(self._y)), *(np.flatnonzero(self._y == y) for y in (0, 1))):
+        grupos = [np.arange(len(self._y)), *(np.flatnonzero(self._y == y) for y in (0, 1))]
+        for (conjunto, filas), grupo in product(self._filas().items(), grupos):
             saltos = np.diff(np.flatnonzero(np.isin(grupo, filas)))
+            seguidos = len(saltos) > 20 and np.bincount(saltos).max() > 0.92 * len(saltos)
             exigir(
-                len(saltos) < 20 or np.bincount(saltos).max() < 0.9 * len(saltos),
-                "Los pacientes de `x_test` van seguidos, o a saltos iguales, en la tabla original.",
+                not seguidos and abs(self._y[filas].mean() - self._y.mean()) < 0.25,
+                f"`x_{conjunto}` no parece una muestra al azar: sigue el orden de la tabla, "
+                "o el de las etiquetas.",
                 "reparto_sin_barajar",
             )
 

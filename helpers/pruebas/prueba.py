@@ -107,6 +107,7 @@ class Prueba:
         funcion: Callable[..., Any],
         *cambios: str | Callable[..., Any],
         partes: str = "",
+        con: Sequence[str | Callable[..., Any]] = (),
         diagnostico: str | None = None,
     ) -> None:
         """Lleva los casos a un límite, y solo suspende por lo que no fallaba ya antes.
@@ -116,11 +117,13 @@ class Prueba:
         """
         from helpers.examen import comparacion
 
-        comparacion.limite(self._referencia_de(funcion), funcion, cambios, partes, diagnostico)
+        comparacion.limite(self._referencia_de(funcion), funcion, cambios, partes, con, diagnostico)
 
     def no_debe_modificar(self, funcion: Callable[..., Any], /, *args: Any) -> None:
-        """Llama a la función y exige que sus argumentos queden como estaban."""
-        exigir_que_no_modifique(funcion, args)
+        """Exige que esos argumentos, o los de unos casos de su referencia, queden como estaban."""
+        casos = [] if args else self._referencia_de(funcion).casos[:3]
+        for datos in [tuple(caso.values()) for caso in casos] or [args]:
+            exigir_que_no_modifique(funcion, datos)
 
     def sobra(self, parametro: str) -> None:
         """Una respuesta correcta no usa ese parámetro, así que no usarlo no delata nada."""
@@ -195,6 +198,12 @@ class Prueba:
     def modelo_de_pega(self, divisor: float = 1) -> ModeloDePega:
         """Un modelo instantáneo: su score es la primera medida de cada paciente entre `divisor`."""
         return ModeloDePega(divisor)
+
+    def estimador_casero(self) -> Any:
+        """scikit-learn no sabe que es un clasificador, así que no estratifica sus pliegues."""
+        from helpers.examen.estimador import Casero
+
+        return Casero()
 
     def particion_de_pega(self, **conjuntos: Muestra) -> dict[str, Any]:
         """Recibe `(etiquetas, scores)` por conjunto. El que no se dé es una copia de `test`."""

@@ -80,6 +80,14 @@ class Red:
             "Créalas dentro de la función.",
         )
 
+    def debe_estandarizar_si_lo_intenta(self) -> None:
+        for salida in _normalizadas(self._modelo, self._x):
+            exigir(
+                np.allclose([np.mean(salida, 0), np.std(salida, 0) - 1], 0, atol=0.05),
+                "`Normalization` no deja cada medida con media 0 y desviación 1. Llama a su "
+                "`adapt`, con las opciones por defecto.",
+            )
+
     def debe_ajustarse_solo_a_sus_datos(self) -> None:
         forma, medias = _entrada(self._modelo)
         exigir(
@@ -116,6 +124,12 @@ def _construir(crear: Callable[..., Any], x: np.ndarray) -> tuple[keras.Model, l
 @observador
 def _comparten_capas(una: keras.Model, otra: keras.Model) -> bool:
     return bool({id(peso) for peso in una.weights} & {id(peso) for peso in otra.weights})
+
+
+@observador
+def _normalizadas(modelo: keras.Model, x: np.ndarray) -> list[Any]:
+    capas = (capa for capa in _capas(modelo) if isinstance(capa, keras.layers.Normalization))
+    return [capa(x) for capa in capas][:1]
 
 
 @observador

@@ -61,6 +61,12 @@ class Remuestras:
             f"El paciente de la posición {peor} ha salido {apariciones[peor]} veces, y deberían "
             f"ser unas {_REPETICIONES}: todos han de tener las mismas oportunidades.",
         )
+        # Cuántas veces sale un enfermo no dice nada de las que sale un sano.
+        enfermos, sanos = (self._veces[:, self._y_true == y] - 1 for y in (1, 0))
+        self._exigir(
+            abs(enfermos.T @ sanos).max() < 0.4 * _REPETICIONES,
+            "Los sorteos de los dos grupos van a la par, como si salieran de la misma semilla.",
+        )
         # Sorteos independientes dejan fuera a una parte conocida. El margen es el de McDiarmid.
         esperados = sum(n * (1 - (1 - 1 / n) ** n) for n in np.bincount(self._y_true))
         distintos = (self._veces > 0).sum(axis=1).mean()

@@ -9,12 +9,14 @@ import subprocess
 import sys
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
 import nbformat
 import nbgrader
+import pytest
 from nbconvert import HTMLExporter
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.api import Gradebook
@@ -25,6 +27,7 @@ from course.model.folder import CourseFolder
 
 ROOT = Path(__file__).parents[2]
 UNIT = "tarea"
+needs_tensorflow = pytest.mark.skipif(not find_spec("tensorflow"), reason="No TensorFlow here")
 # `python -m nbgrader`, less an optional import that takes half its start-up time.
 NBGRADER = "import sys; sys.modules['rfc3987_syntax'] = None; import nbgrader.__main__"
 KERNELSPEC = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}

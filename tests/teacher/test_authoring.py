@@ -9,7 +9,7 @@ import pytest
 
 from course.demo import solved
 from course.model.folder import CONFIG_FILE, CourseFolder
-from tests.teacher.kit import ROOT, run_in
+from tests.teacher.kit import ROOT, needs_tensorflow, run_in
 
 NAME = "09_estadística"
 
@@ -106,8 +106,8 @@ def test_misconceptions_that_cannot_be_read_are_named(folder):
 
 
 @pytest.mark.slow
+@needs_tensorflow
 def test_the_courses_own_units_pass(tmp_path):
-    pytest.importorskip("tensorflow")
     shutil.copy(ROOT / CONFIG_FILE, tmp_path)
     shutil.copytree(ROOT / "source", tmp_path / "source")
     result = run_in(tmp_path, "check")

@@ -16,6 +16,7 @@ from course.rebuild import rebuild
 from course.run.host.process import Process
 from course.run.host.runner import Runner
 from tests.run.notebooks import flagged, told
+from tests.teacher.kit import needs_tensorflow
 from tests.units.bench import ROOT, UNITS
 
 unit_of = cache(CourseFolder.at(ROOT).unit)
@@ -207,8 +208,8 @@ def test_a_saved_pass_that_fails_here_needs_review_and_earns_nothing(runner, bod
 
 
 @pytest.mark.slow
+@needs_tensorflow
 def test_an_import_from_tensorflow_is_no_attack():
-    pytest.importorskip("tensorflow")
     notebook = solved(master := unit_of(THREE).masters[0])
     cell = next(c for c in notebook.cells if "def crear_red" in c.source)
     line = "from tensorflow.keras import layers\n"
