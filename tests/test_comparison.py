@@ -88,6 +88,17 @@ def test_an_edge_fails_only_for_its_edge_whatever_else_is_wrong(seed):
     assert failure(inclusive, "empates").diagnosticos == ["mayor_o_igual"]
 
 
+def test_a_table_of_one_row_still_needs_its_labels():
+    globals()["totals"] = lambda table: table.sum().reset_index(drop=True)
+
+    def check(prueba):
+        prueba.referencia("totals", lambda table: table.sum(), lambda _: pd.DataFrame({"a": [7]}))
+        prueba.comparar(totals)  # noqa: F821
+
+    with pytest.raises(RespuestaIncorrecta, match="tiene el índice"):
+        helpers.comprobar("9.Z")(check)
+
+
 def test_a_constant_passes_no_edge():
     assert failure(lambda y, s, t: (np.nan, np.nan), lambda y_true: {"y_true": 0 * y_true})
 
@@ -120,9 +131,9 @@ TABLE = pd.DataFrame({"zona": ["norte", "sur"], "media": [0.1 + 0.2, 2], "día":
         (SERIES.set_axis(["sur", "norte"]), SERIES, "otro orden"),
         (SERIES.reset_index(drop=True), SERIES, r"tiene el índice \[0, 1\]"),
         (SERIES.to_numpy(), SERIES, "debería ser de tipo Series"),
-        (SERIES.fillna(0), SERIES, "en la fila 'sur'"),
+        (SERIES.fillna(0), SERIES, "con índice 'sur', y no nan"),
         (TABLE.rename(columns={"zona": "Zona"}), TABLE, "tiene las columnas"),
-        (TABLE.assign(zona="norte"), TABLE, "fila 1, columna 'zona'"),
+        (TABLE.assign(zona="norte"), TABLE, "índice 1, columna 'zona'"),
         (TABLE[:1], TABLE, "debería tener 2"),
     ],
 )

@@ -61,17 +61,21 @@ def _with_released_tests(master: Master) -> Master:
 
 
 def _lost(outcome: Outcome) -> Iterator[tuple[str, str]]:
+    for note in outcome.notes:
+        if note.needs_review or note.details["finding"].code == "check_fault":
+            yield str(note.details["cells"][0]), f"gets a note. {note.worded('en')}"
     for number, cell in enumerate(outcome.notebook.cells, 1):
         name = cells.grade_id(cell) or f"cell {number}"
         verdict = verdict_of(cell) if cell.cell_type == "code" else None
         why = " ".join(verdict.message.split())[:400] if verdict else "it earns only a part"
         if cells.is_test(cell) and outcome.points[name] < cells.points(cell):
-            yield name, f"fails {name}: {why}"
+            is_undefined = verdict and not verdict.attempted
+            yield (
+                name,
+                f"fails {name}{', for want of a name or an import' if is_undefined else ''}: {why}",
+            )
         elif verdict:
             yield name, f"meets an error in {name}: {why}"
-    for note in outcome.notes:
-        if note.needs_review or note.details["finding"].code == "check_fault":
-            yield str(note.details["finding"]), f"gets a note. {note.worded('en')}"
 
 
 def _earned(outcome: Outcome) -> Iterator[tuple[str, str]]:

@@ -12,7 +12,7 @@ from helpers.examen.referencia import Caso, Funcion, Partes, Referencia
 from helpers.pruebas.alumno import observador
 from helpers.pruebas.fallos import RespuestaIncorrecta
 from helpers.pruebas.llamada import observar_llamada
-from helpers.pruebas.numeros import coincide, como_numeros
+from helpers.pruebas.numeros import coincide, como_numeros, sin_etiquetas
 from helpers.pruebas.resultado import Resultado, tiene_partes
 from helpers.pruebas.texto import abreviar
 
@@ -47,7 +47,7 @@ class Ensayo:
     def da(self, parte: str, valor: Any, tolerancia: float | None = None) -> bool:
         if parte not in self.dado:
             return False
-        dado, bueno = como_numeros(self.dado[parte]), como_numeros(valor)
+        dado, bueno = como_numeros(self.dado[parte]), sin_etiquetas(valor)
         if dado is not None and bueno is not None and dado.size == bueno.size == 1:
             if dado.ndim == 0 < bueno.ndim:
                 return False

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from helpers.examen.ensayo import Ensayo
-from helpers.pruebas.numeros import como_numeros
+from helpers.pruebas.numeros import como_numeros, es_de_pandas
 from helpers.pruebas.texto import abreviar
 
 _CASUALIDAD = 0.002
@@ -85,6 +85,9 @@ def _cortes(ensayos: Sequence[Ensayo], fallidos: int) -> Iterator[tuple[str, Cas
 
 
 def _cantidades(ensayo: Ensayo) -> Iterator[tuple[str, Any]]:
+    yield from (
+        (f"el número de filas de `{n}`", len(d)) for n, d in ensayo.caso.items() if es_de_pandas(d)
+    )
     for nombre, dato in _datos(ensayo).items():
         if isinstance(dato, Real):
             yield f"`{nombre}`", dato

@@ -36,11 +36,15 @@ class Referencia:
     @cached_property
     def casos(self) -> list[Caso]:
         """Siempre los mismos. Si `generar` devuelve None, ese caso se sortea otra vez."""
-        casos = []
+        casos, obligatorios = [], len(self.parametros) - len(self.correcta.__defaults__ or ())
         for numero in range(self.cuantos):
             sorteos = (self.generar(Azar(numero, self.cuantos, n)) for n in range(_INTENTOS))
             datos = next(datos for datos in sorteos if datos is not None)
             datos = datos if isinstance(datos, tuple) else (datos,)
+            if not obligatorios <= len(datos) <= len(self.parametros):
+                raise TypeError(
+                    f"al sortear un caso hay que devolver: {', '.join(self.parametros)}"
+                )
             if numero % 2:  # El orden de un diccionario no es parte del trato.
                 datos = [dict(reversed(d.items())) if isinstance(d, dict) else d for d in datos]
             casos.append(dict(zip(self.parametros, datos, strict=False)))
@@ -56,7 +60,10 @@ class Referencia:
         for numero, caso in enumerate(self.casos):
             azar = Azar(numero, self.cuantos, _INTENTOS)
             for cambio in cambios:
-                caso = caso | con_nombres(cambio, {"azar": azar, "caso": caso} | caso)
+                nuevos = con_nombres(cambio, {"azar": azar, "caso": caso} | caso)
+                if not isinstance(nuevos, dict) or nuevos.keys() - set(self.parametros):
+                    raise TypeError("un cambio debe devolver {nombre de un parámetro: su valor}")
+                caso = caso | nuevos
             casos.append({nombre: caso[nombre] for nombre in self.parametros if nombre in caso})
         return casos
 
@@ -89,6 +96,8 @@ class Referencia:
 
 def con_nombres(funcion: Funcion, datos: Mapping[str, Any]) -> Any:
     """Llama a la función con los datos que se llaman como sus parámetros."""
+    if faltan := [nombre for nombre in nombres_de(funcion) if nombre not in datos]:
+        raise LookupError(f"una función pide `{faltan[0]}`, y solo hay: {', '.join(datos)}")
     return funcion(*(datos[nombre] for nombre in nombres_de(funcion)))
 
 

@@ -10,7 +10,7 @@ from helpers.examen.rasgos import en_comun
 from helpers.examen.referencia import Funcion
 from helpers.pruebas.fallos import RespuestaIncorrecta
 from helpers.pruebas.llamada import parametros_sin_usar
-from helpers.pruebas.numeros import coincide, como_numeros
+from helpers.pruebas.numeros import coincide, como_numeros, sin_etiquetas
 from helpers.pruebas.resultado import defecto, que_partes
 from helpers.pruebas.texto import abreviar, enumerar
 
@@ -47,7 +47,7 @@ def suspenso(
     elif not nombres and (sin_usar := _sin_usar(ensayo, resultado.sin_usar)):
         nombres = ["parametro_sin_usar"]
         lineas.append(f"No usas {enumerar(sin_usar, 'ni')}.")
-    elif not nombres and len(fallidos) > 2 and es_constante(ensayos, miradas):
+    elif not nombres and len(fallidos) > 2 and _da_siempre_lo_mismo(ensayos, miradas):
         frase, nombres = "Da lo mismo, reciba lo que reciba.", ["parametro_sin_usar"]
     if not nombres:
         lineas.append(_tendencia(fallidos, len(ensayos), miradas))
@@ -70,7 +70,7 @@ def _defectos(ensayo: Ensayo, miradas: list[str]) -> list[str]:
 
 def _defecto(parte: str, dado: Any, esperado: Any) -> str:
     sujeto = f"El valor de {parte}" if parte else "El resultado"
-    suyos, buenos = como_numeros(dado), como_numeros(esperado)
+    suyos, buenos = como_numeros(dado), sin_etiquetas(esperado)
     if suyos is not None and buenos is not None and suyos.size == buenos.size == 1:
         if suyos.ndim < buenos.ndim:
             return f"{sujeto} es un número suelto, y debería ser un array de un elemento."
@@ -92,6 +92,11 @@ def _por_nan(fallidos: Sequence[Ensayo], miradas: list[str]) -> str | None:
     return "nan_de_mas" if all(partes <= nan_en(e.dado) for e, partes in malas) else None
 
 
+def _da_siempre_lo_mismo(ensayos: Sequence[Ensayo], miradas: list[str]) -> bool:
+    son_numeros = all(como_numeros(ensayos[0].dado.get(parte)) is not None for parte in miradas)
+    return son_numeros and es_constante(ensayos, miradas)
+
+
 def _sin_usar(ensayo: Ensayo, suyos: Sequence[str]) -> list[str]:
     referencia = ensayo.referencia
     necesarios = set(referencia.parametros) - {*parametros_sin_usar(referencia.correcta.__code__)}
@@ -106,7 +111,7 @@ def _tendencia(fallidos: Sequence[Ensayo], total: int, miradas: list[str]) -> st
     malas = [parte for parte in miradas if any(parte in ensayo.fallos for ensayo in fallidos)]
     frase += f", y solo en {enumerar(malas)}." if len(malas) < len(miradas) else "."
     parejas = [
-        (como_numeros(ensayo.dado.get(parte)), como_numeros(ensayo.esperado[parte]))
+        (como_numeros(ensayo.dado.get(parte)), sin_etiquetas(ensayo.esperado[parte]))
         for ensayo in fallidos
         for parte in malas
         if parte in ensayo.fallos

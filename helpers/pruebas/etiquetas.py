@@ -30,9 +30,9 @@ def diferencia(valor: Any, esperado: Any, tolerancia: float | None) -> str:
         suya = valor if nombre is None else valor[nombre]
         for fila, dado, bueno in zip(buena.index, suya, buena, strict=True):
             if not _es_igual(dado, bueno, tolerancia):
-                donde = "" if nombre is None else f", columna {abreviar(nombre)},"
+                donde = "" if nombre is None else f", columna {abreviar(nombre)}"
                 return (
-                    f"tiene en la fila {abreviar(fila)}{donde} un valor que no es: {abreviar(dado)}"
+                    f"tiene {dado!r} en la fila con índice {abreviar(fila)}{donde}, y no {bueno!r}"
                 )
     return ""
 

@@ -56,7 +56,7 @@ def como_se_ve(ejes: list[Axes]) -> Numeros:
     del_derecho = (arriba > abajo) != bool(axes.yaxis_inverted())
     filas = 1 if del_derecho == (imagen.origin == "upper") else -1
     columnas = 1 if (derecha > izquierda) != bool(axes.xaxis_inverted()) else -1
-    return imagen.to_rgba(np.squeeze(imagen.get_array()))[::filas, ::columnas, :3]
+    return imagen.to_rgba(np.asarray(imagen.get_array()).squeeze())[::filas, ::columnas, :3]
 
 
 @observador

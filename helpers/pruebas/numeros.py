@@ -29,6 +29,11 @@ def como_numeros(valor: Any) -> Numeros | None:
     return array.astype(np.float64) if array.dtype.kind in "biuf" or exactos else None
 
 
+def sin_etiquetas(valor: Any) -> Numeros | None:
+    """Como `como_numeros`, salvo para lo de pandas, que es más que sus números."""
+    return None if es_de_pandas(valor) else como_numeros(valor)
+
+
 def cercanos(dado: Numeros, esperado: Numeros, tolerancia: float | None) -> NDArray[np.bool_]:
     """Elemento a elemento. Por defecto admite el error de un float32, pero nunca una unidad."""
     margen = np.minimum(1e-6 + 1e-5 * abs(esperado), 0.25) if tolerancia is None else tolerancia

@@ -230,4 +230,4 @@ class Prueba:
         for nombre, variable in self._variables.items():
             if variable is funcion and nombre in REFERENCIAS:
                 return REFERENCIAS[nombre]
-        raise LookupError("falta ejecutar `prueba.referencia` con el nombre de esa función")
+        raise LookupError(f"esa función no tiene referencia; la tienen: {', '.join(REFERENCIAS)}")

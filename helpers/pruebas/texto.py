@@ -11,6 +11,8 @@ _CARACTERES = 300
 
 
 def abreviar(valor: Any) -> str:
+    if hasattr(valor, "iloc"):  # Una tabla solo se lee como tabla.
+        return f"\n{valor.to_string(max_rows=_ELEMENTOS)[: 5 * _CARACTERES]}\n"
     texto = _escribir(valor, nivel=0)
     return texto if len(texto) <= _CARACTERES else texto[:_CARACTERES] + "…"
 
@@ -43,7 +45,7 @@ def _escribir(valor: Any, nivel: int) -> str:
     if isinstance(valor, set):
         return _escribir(sorted(valor, key=str), nivel)
     if hasattr(valor, "iloc"):
-        return f"{type(valor).__name__}({_escribir(valor.head(_ELEMENTOS).to_dict(), 0)})"
+        return f"<{type(valor).__name__}>"
     if hasattr(valor, "fit") and hasattr(valor, "layers"):
         return "<un modelo de Keras>"
     if callable(valor) and hasattr(valor, "__name__"):
