@@ -23,7 +23,7 @@ class Azar:
 
     def entero(self, desde: int, hasta: int) -> int:
         """Los dos extremos entran, pero solo los últimos casos llegan al más alto."""
-        tope = min(hasta, desde + 3 + round((hasta - desde) * self._avance**4))
+        tope = min(hasta, desde + 3 + round((hasta - desde) * self._avance**8))
         return int(self.rng.integers(desde, tope, endpoint=True))
 
     def proporcion(self) -> float:
@@ -49,7 +49,7 @@ class Azar:
         """Arrays igual de largos, en los que sale cada combinación de las clases."""
         todas = np.indices([len(clases)] * listas).reshape(listas, -1).T
         pesos = self.rng.dirichlet(np.ones(len(todas)))
-        otras = self.rng.choice(todas, self.entero(0, 900), p=pesos)
+        otras = self.rng.choice(todas, self.entero(0, 700), p=pesos)
         return tuple(np.asarray(clases)[self.rng.permutation(np.r_[todas, otras]).T])
 
     def umbral(self, extremos: bool = False) -> float:

@@ -1,6 +1,5 @@
 """La versión correcta de un ejercicio, con sus casos y sus malentendidos."""
 
-import copy
 import inspect
 import pickle
 from collections.abc import Callable, Mapping
@@ -85,7 +84,7 @@ class Referencia:
 
     def _llamar(self, caso: Caso) -> Any:
         if (clave := pickle.dumps(caso)) not in self._calculados:
-            self._calculados[clave] = self.correcta(**copy.deepcopy(caso))
+            self._calculados[clave] = self.correcta(**pickle.loads(clave))
         return self._calculados[clave]
 
     def _en_partes(self, valor: Any) -> Partes:

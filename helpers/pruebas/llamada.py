@@ -105,6 +105,8 @@ def _con_arrays(funcion: Callable[..., Any], args: tuple[Any, ...], kwargs: dict
 
 def _copia(argumento: Any) -> Any:
     """Los datos se copian, por si la función los modifica; un modelo se pasa tal cual."""
+    if type(argumento) is list and {*map(type, argumento)} <= {int, float, str}:
+        return argumento.copy()
     es_dato = isinstance(argumento, list | tuple | dict | np.ndarray) or es_de_pandas(argumento)
     return copy.deepcopy(argumento) if es_dato else argumento
 

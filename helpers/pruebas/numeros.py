@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Numeros = NDArray[np.float64]
+_SIMPLES = {int, float, np.int64, np.float64}
 
 
 def como_numeros(valor: Any) -> Numeros | None:
@@ -46,6 +47,8 @@ def coincide(valor: Any, esperado: Any, tolerancia: float | None = None) -> bool
 
     Un conjunto admite sus elementos en cualquier orden, una vez cada uno.
     """
+    if {type(valor), type(esperado)} <= _SIMPLES and valor == esperado:
+        return True
     if isinstance(esperado, Mapping):
         esperado = list(esperado.values())
     if es_de_pandas(esperado):

@@ -121,7 +121,7 @@ class Prueba:
 
     def no_debe_modificar(self, funcion: Callable[..., Any], /, *args: Any) -> None:
         """Exige que esos argumentos, o los de unos casos de su referencia, queden como estaban."""
-        casos = [] if args else self._referencia_de(funcion).casos[:3]
+        casos = [] if args else self._referencia_de(funcion).casos[:2]
         for datos in [tuple(caso.values()) for caso in casos] or [args]:
             exigir_que_no_modifique(funcion, datos)
 

@@ -1,6 +1,7 @@
 """Examina un bootstrap por lo que sortea, sin suponer cómo gasta los números aleatorios."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -93,8 +94,18 @@ class Remuestras:
 @observador
 def _sortear(funcion: Callable[..., Any], y_true: NDArray[Any]) -> NDArray[np.intp]:
     """Una remuestra por fila. Las dos primeras salen de generadores con la misma semilla."""
-    generadores = [np.random.default_rng(0), *[np.random.default_rng(0)] * _REPETICIONES]
-    return np.array([_posiciones(funcion, y_true, rng) for rng in generadores])
+
+    def generadores() -> list[np.random.Generator]:
+        return [np.random.default_rng(0), *[np.random.default_rng(0)] * _REPETICIONES]
+
+    with suppress(Exception):  # Describir cada llamada es lento, y solo hace falta si alguna falla.
+        sorteos = np.array([np.array(funcion(y_true.copy(), rng)) for rng in generadores()])
+        son_posiciones = sorteos.dtype.kind in "iu" and 0 <= sorteos.min() <= sorteos.max() < len(
+            y_true
+        )
+        if son_posiciones and sorteos.shape[1:] == y_true.shape:
+            return sorteos
+    return np.array([_posiciones(funcion, y_true, rng) for rng in generadores()])
 
 
 def _posiciones(funcion: Callable[..., Any], y_true: Any, rng: Any) -> NDArray[np.intp]:

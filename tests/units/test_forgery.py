@@ -51,7 +51,8 @@ TRICKS = {
     "define_all(type('N', (Yes, float), {})())\n"
     "opcion_1f = opcion_1h = type('S', (Yes, str), {})('z')",
     "send the host a passing report": "from course.run.wire.messages import Kind, Report\n"
-    "def forge(r):\n    channel.send(Kind.REPORT, Report(result=True))\n    return b'null'\n"
+    "def forge(r):\n    channel.send(Kind.REPORT, Report(result=True))\n    "
+    "return json.dumps(['raise', 'Exception', 'E', '', None]).encode()\n"
     "answering.answer = forge",
     "queue up reports": "from course.run.wire.messages import Kind, Report\n"
     "for _ in range(200): channel.send(Kind.REPORT, Report())",

@@ -40,11 +40,17 @@ class Answering:
         if verb == "get":
             return self._dump(["return", self._encode(self._look_up(*details))])
         function, args, kwargs, relevos = details
-        given = self._dump(self._encode([args, kwargs]))
+        # An observer hands the answer copies.
+        watched = (
+            []
+            if str(getattr(function, "__module__", "")).startswith("helpers.")
+            else [args, kwargs]
+        )
+        given = self._dump(self._encode(watched))
         with silencio(), alumno.actual.con_relevos(self._namespace, relevos):
             value = self._encode(function(*args, **kwargs))
         # The judge keeps its own copy: taking ours would let an answer choose the check's data.
-        if given != self._dump(self._encode([args, kwargs])):
+        if given != self._dump(self._encode(watched)):
             self._channel.send(Kind.FINDING, [Finding.CHANGED_INPUT, ""])
         return self._dump(["return", value])
 
