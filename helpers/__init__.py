@@ -1,5 +1,6 @@
 """Lo que usan los cuadernos del curso: dibujos, datos, exploradores y comprobaciones."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -28,3 +29,12 @@ def __getattr__(nombre: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def _vigilar_el_cuaderno() -> None:
+    shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+    if hasattr(shell, "kernel"):
+        import_module(f"{__name__}.tutor.celdas").vigilar(shell)
+
+
+_vigilar_el_cuaderno()

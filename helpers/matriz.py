@@ -1,5 +1,6 @@
 """El dibujo de la matriz de confusión."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -10,6 +11,7 @@ from matplotlib.text import Text
 
 from helpers import colores
 
+CLASES = ("Enfermo", "Sano")
 _CASILLAS = {"TP": (0, 0), "FN": (1, 0), "FP": (0, 1), "TN": (1, 1)}
 _MARGENES = {
     "vpp": ("VPP\n(precisión)", 0, 2),
@@ -58,10 +60,12 @@ def plot_matriz_confusion(
     mcc: float | None = None,
     auc: float | None = None,
     prevalencia: float | None = None,
+    clases: Sequence[str] = CLASES,
 ) -> None:
     """Dibuja en `axes` la matriz [[TP, FN], [FP, TN]], con la realidad en las filas.
 
-    Si le das alguna métrica, añade una fila y una columna para mostrarlas.
+    Si le das alguna métrica, añade una fila y una columna para mostrarlas. `clases` nombra las
+    filas, con la positiva primero.
     """
     if not isinstance(axes, Axes):
         raise TypeError(
@@ -89,7 +93,7 @@ def plot_matriz_confusion(
         margenes, esquina = _metricas(axes, datos)
         matriz.grupos += [(fontsize * 0.8, margenes), (fontsize * 0.8, esquina)]
     axes.add_artist(matriz)
-    _rotular(axes, lado, fontsize, titulo)
+    _rotular(axes, lado, fontsize, titulo, clases)
 
 
 def _numero(nombre: str, valor: Any) -> float:
@@ -135,14 +139,16 @@ def _metricas(axes: Axes, datos: dict[str, float]) -> tuple[list[Text], list[Tex
     return margenes, [_texto(axes, 2, 2, "\n".join(lineas))] if lineas else []
 
 
-def _rotular(axes: Axes, lado: int, fontsize: float, titulo: str | None) -> None:
+def _rotular(
+    axes: Axes, lado: int, fontsize: float, titulo: str | None, clases: Sequence[str]
+) -> None:
     puntos_por_casilla = min(axes.bbox.size) * 72 / axes.figure.dpi / lado
     tamano = min(fontsize * 0.8, max(puntos_por_casilla / 5, 6))
     axes.set(xlim=(0, lado), ylim=(lado, 0))
     axes.xaxis.tick_top()
     axes.xaxis.set_label_position("top")
     axes.set_xticks([0.5, 1.5], ["Positivo", "Negativo"], fontsize=tamano)
-    axes.set_yticks([0.5, 1.5], ["Enfermo", "Sano"], fontsize=tamano, rotation=90, va="center")
+    axes.set_yticks([0.5, 1.5], clases, fontsize=tamano, rotation=90, va="center")
     axes.set_xlabel("Predicción", fontsize=tamano * 1.1, fontweight="bold", x=1 / lado)
     axes.set_ylabel("Realidad", fontsize=tamano * 1.1, fontweight="bold", y=1 - 1 / lado)
     axes.tick_params(length=0)

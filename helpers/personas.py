@@ -1,22 +1,31 @@
 """Un grupo de personas, con un icono por cada una."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from helpers import colores
+from helpers.matriz import CLASES
 
 
 def plot_personas(
-    axes: Axes, TP: int = 0, TN: int = 0, FP: int = 0, FN: int = 0, titulo: str | None = None
+    axes: Axes,
+    TP: int = 0,
+    TN: int = 0,
+    FP: int = 0,
+    FN: int = 0,
+    titulo: str | None = None,
+    clases: Sequence[str] = CLASES,
 ) -> None:
     """La forma y el color dicen la realidad; el relleno, si la prueba dio positivo."""
+    enfermo, sano = map(str.lower, clases)
     grupos = [
-        (TP, "TP: enfermo, positivo", "s", colores.ROJO, colores.ROJO),
-        (FN, "FN: enfermo, negativo", "s", colores.ROJO, "white"),
-        (FP, "FP: sano, positivo", "o", colores.AZUL, colores.AZUL),
-        (TN, "TN: sano, negativo", "o", colores.CELESTE, "white"),
+        (TP, f"TP: {enfermo}, positivo", "s", colores.ROJO, colores.ROJO),
+        (FN, f"FN: {enfermo}, negativo", "s", colores.ROJO, "white"),
+        (FP, f"FP: {sano}, positivo", "o", colores.AZUL, colores.AZUL),
+        (TN, f"TN: {sano}, negativo", "o", colores.CELESTE, "white"),
     ]
     total = max(int(TP + TN + FP + FN), 1)
     columnas = 10 * max(round(math.sqrt(total * 2) / 10), 1)

@@ -123,10 +123,25 @@ def check(units: Units = None) -> None:
 
 @app.command()
 def release(units: Units = None) -> None:
-    """Make the students' version in release/, and a ZIP to upload in handouts/."""
+    """Make the students' version in release/, and the files to upload in handouts/."""
     from course.cli import commands
 
     commands.release(units or [])
+
+
+@app.command()
+def site(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="A new folder, or an earlier site.")
+    ],
+    solutions: Annotated[
+        bool, typer.Option("--solutions", help="With the worked answers.")
+    ] = False,
+) -> None:
+    """Build a static site of the lessons, to read, print or project."""
+    from course.cli import commands
+
+    commands.site(folder, solutions)
 
 
 @app.command()

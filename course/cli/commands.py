@@ -35,7 +35,7 @@ from course.scaffold.update import update_files
 def init(folder: Path) -> None:
     course = create_course(folder)
     console.say(f"Made a course of {len(course.unit_names())} units in {course.root}.")
-    console.say("Hand out the ZIPs in its handouts/, then run `course grade` from that folder.")
+    console.say("Hand out the files in its handouts/, then run `course grade` from that folder.")
 
 
 def update() -> None:
@@ -50,7 +50,7 @@ def update() -> None:
     for name, offer in changes.edited.items():
         newer = f" This release's version is {offer}: copy from it what you want." if offer else ""
         console.say(f"Left as you edited it: {name}.{newer}")
-    console.say(f"This folder is up to date, with new ZIPs in {course.handouts.name}/.")
+    console.say(f"This folder is up to date, with new handouts in {course.handouts.name}/.")
     if graded := [name for name in changed if course.submissions(name)]:
         console.say(
             f"Run `course grade` again on {', '.join(graded)}. Your marks and comments stay."
@@ -90,7 +90,16 @@ def release(prefixes: list[str]) -> None:
     with working_on(course) as gradebook:
         release_units(course, gradebook, units)
     for name in names:
-        console.say(f"Released {name}. Hand out {course.handouts.name}/{name}.zip")
+        console.say(f"Released {name}. Hand out {course.handouts.name}/{name}.zip or .ipynb")
+
+
+def site(folder: Path, solutions: bool) -> None:
+    from course.site import build_site
+
+    contents = build_site(CourseFolder.at(Path.cwd()), folder, solutions)
+    console.say(f"Open {contents}, or upload its folder to any web space.")
+    if solutions:
+        console.say("This edition holds the answers: publish it only after the deadline.")
 
 
 def grade(prefix: str, submissions: Path | None, options: Options) -> None:

@@ -1,7 +1,5 @@
 """A sample class, made from the model solutions: one right, one partly wrong, one blank."""
 
-import copy
-import re
 import tomllib
 from pathlib import Path
 
@@ -11,14 +9,13 @@ from nbformat import NotebookNode
 from course.model import cells
 from course.model.errors import CourseError
 from course.model.folder import CourseFolder
-from course.model.master import Master
+from course.model.master import solved
 from course.model.unit import Unit
 from course.model.writing import write_file
 from course.scaffold import create_course
 
 RIGHT, PARTLY_WRONG, BLANK = "muestra-correcta", "muestra-con-errores", "muestra-en-blanco"
 _MARK = Path(".course", "demo")
-_MARKERS = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 
 
 def demo_course(root: Path) -> CourseFolder:
@@ -44,16 +41,6 @@ def submit_samples(course: CourseFolder, unit: Unit) -> None:
         for student, notebook in samples.items():
             path = course.submitted / student / unit.name / f"{master.name}.ipynb"
             write_file(path, nbformat.writes(notebook).encode())
-
-
-def solved(master: Master) -> NotebookNode:
-    """The released notebook with the model answers typed in."""
-    answers = {cells.grade_id(cell): cell.source for cell in master.source.cells}
-    notebook = copy.deepcopy(master.released)
-    for cell in filter(cells.is_answer, notebook.cells):
-        answer = answers[cells.grade_id(cell)].partition("**Criterios de corrección**")[0]
-        cell.source = _MARKERS.sub("", answer).rstrip()
-    return notebook
 
 
 def with_mistakes(notebook: NotebookNode, mistakes: list[dict[str, str]]) -> NotebookNode:

@@ -10,6 +10,7 @@ from course.intake import limits
 from course.intake.files import File
 from course.model.errors import Unreadable
 from course.model.notes import Note
+from course.model.package import without_package
 
 _HEAD = 2048
 _OTHER_FORMATS = {
@@ -96,13 +97,14 @@ def _notebook(file: File, raw_cells: list) -> NotebookNode:
 
 def _cell(raw: dict) -> NotebookNode:
     source = raw.get("source") or ""
+    source = without_package(source if isinstance(source, str) else "".join(source))
     kept = {key: raw[key] for key in ("id", "execution_count", "attachments") if key in raw}
     return nbformat.from_dict(
         kept
         | {
             "cell_type": raw.get("cell_type", "code"),
             "metadata": raw.get("metadata", {}),
-            "source": source if isinstance(source, str) else "".join(source),
+            "source": source,
             "ran_clean": _ran_clean(raw),
         }
     )

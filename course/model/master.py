@@ -2,6 +2,7 @@
 
 import copy
 import logging
+import re
 from collections.abc import Callable
 from contextlib import chdir
 from dataclasses import dataclass
@@ -20,12 +21,14 @@ from traitlets.config import Config
 from traitlets.utils.importstring import import_item
 
 from course.model import cells
+from course.model.derived import complete_checks
 from course.model.errors import CourseError
-from course.model.summary import fill_in_summary
 
 log = logging.getLogger(__name__)
 # nbgrader's steps log a line for each cell, and a traceback for each error that they raise.
 _SILENT = logging.Logger(__name__, logging.CRITICAL)
+
+_MARKERS = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 
 Tagged = dict[str | None, NotebookNode]  # Cells by their grade_id.
 
@@ -68,6 +71,16 @@ def read_master(path: Path, config: Config, layout: CourseDirectory) -> Master:
     )
 
 
+def solved(master: Master) -> NotebookNode:
+    """The released notebook with the model answers typed in."""
+    answers = {cells.grade_id(cell): cell.source for cell in master.source.cells}
+    notebook = copy.deepcopy(master.released)
+    for cell in filter(cells.is_answer, notebook.cells):
+        answer = answers[cells.grade_id(cell)].partition("**Criterios de corrección**")[0]
+        cell.source = _MARKERS.sub("", answer).rstrip()
+    return notebook
+
+
 def _generate(path: Path, converter: GenerateAssignment) -> tuple[NotebookNode, dict[type, Tagged]]:
     """The released notebook, and the tagged cells as they stood before each step that matters."""
     before: dict[type, Tagged] = {}
@@ -83,7 +96,7 @@ def _generate(path: Path, converter: GenerateAssignment) -> tuple[NotebookNode, 
     exporter = NotebookExporter(
         converter.config, parent=converter, log=_SILENT, optimistic_validation=True
     )
-    exporter.register_preprocessor(fill_in_summary)
+    exporter.register_preprocessor(complete_checks)
     turning = (
         steps.InstantiateTests,
         steps.ClearSolutions,

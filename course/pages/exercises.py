@@ -121,7 +121,7 @@ def _items(
         items.append(Shown("code" if cell.cell_type == "code" else "html", cell.source))
     if own or (not cells.is_test(cell) and functions & set(re.findall(r"\w+", cell.source))):
         outputs = [o for o in cell.get("outputs", []) if own or o.output_type != "error"]
-        items += filter(None, (_output(output, hidden) for output in outputs))
+        items += filter(None, (shown(output, hidden) for output in outputs))
     if name in marks.superseded:
         items.append(Shown("superseded", ""))
     if name in marks.grades and cells.is_test(cell):
@@ -149,7 +149,8 @@ def _label(test: NotebookNode) -> tuple[str, ...]:
     return next(iter(read_references(test.source).checks), ())
 
 
-def _output(output: NotebookNode, hidden: list[str]) -> Shown | None:
+def shown(output: NotebookNode, hidden: Sequence[str] = ()) -> Shown | None:
+    """An output as a page can show it, less any `hidden` line."""
     if output.output_type == "error":
         # Never the traceback: it quotes whichever cell made the call.
         return Shown("error", _redact(_error_line(output), hidden))
@@ -177,7 +178,7 @@ def _hidden_lines(notebook: NotebookNode, public: Sequence[str]) -> list[str]:
     return [line for line in hidden if len(line) > 12]
 
 
-def _redact(text: str, hidden: list[str]) -> str:
+def _redact(text: str, hidden: Sequence[str]) -> str:
     """Student code can print a test that has run, by accident (a stack trace) or not."""
     lines = _ANSI.sub("", text).strip().splitlines()
     text = "\n".join("…" if any(part in line for part in hidden) else line for line in lines[:200])

@@ -29,12 +29,24 @@ def _environment() -> Environment:
     lexer, formatter = PythonLexer(), HtmlFormatter(nowrap=True)
     environment.filters.update(
         markdown=_markdown,
+        lesson=lambda source, pictures=None: Markup(
+            _with_anchors(render_statement(source, pictures))
+        ),
+        anchor=_anchor,
         clean=lambda markup: Markup(safe_html.clean(markup)),
         python=lambda code: Markup(highlight(code, lexer, formatter)),
         number=lambda value: f"{round(value, 2):g}",
         without_points=lambda title: re.sub(r"\s*\([\d.,]+ (punto|point)s?\)$", "", title),
     )
     return environment
+
+
+def _anchor(heading: str) -> str:
+    return "-".join(re.findall(r"\w+", Markup(heading).striptags().lower()))
+
+
+def _with_anchors(markup: str) -> str:
+    return re.sub("<h2>(.*?)</h2>", lambda h: f'<h2 id="{_anchor(h[1])}">{h[1]}</h2>', markup)
 
 
 @lru_cache(maxsize=256)  # A whole class shares its statements.

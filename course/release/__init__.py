@@ -1,4 +1,4 @@
-"""Makes the students' version of a unit: release/UNIT, and a ZIP to upload."""
+"""Makes the students' version of a unit: release/UNIT, and the handouts to upload."""
 
 import nbformat
 from nbgrader.api import Gradebook
@@ -10,7 +10,7 @@ from course.model.folder import CourseFolder
 from course.model.settings import warn_of_ignored_settings
 from course.model.unit import Unit
 from course.model.writing import write_file, write_files
-from course.release.handout import handout
+from course.release.handout import handout, single_file
 
 
 def released_files(unit: Unit) -> dict[str, bytes]:
@@ -37,6 +37,9 @@ def release_units(course: CourseFolder, gradebook: Gradebook, units: list[Unit])
             if path.is_file() and path.relative_to(folder).as_posix() not in files:
                 path.unlink()
         write_file(course.handouts / f"{unit.name}.zip", handout(unit, files))
+        (alone := course.handouts / f"{unit.name}.ipynb").unlink(missing_ok=True)
+        if len(unit.masters) == 1:
+            write_file(alone, single_file(unit))
     gradebook.db.commit()
     # Formgrader turns its Release and Collect buttons off until the exchange exists.
     if course.config.Exchange.get("root") == str(course.root / "exchange"):

@@ -1,5 +1,6 @@
-"""The ZIP that a student downloads: all that a unit needs, on a computer without this package."""
+"""What a student downloads, as a ZIP or as one notebook: all that a unit needs."""
 
+import copy
 import io
 import re
 import zipfile
@@ -8,14 +9,24 @@ from functools import cache
 from importlib.metadata import PackageNotFoundError, packages_distributions, requires, version
 from pathlib import Path
 
+import nbformat
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 import helpers
+from course.model.package import package_cell
 from course.model.unit import Unit
 
-_ALWAYS_NEEDED = ["jupyterlab", "ipywidgets", "matplotlib", "nbconvert", "numpy", "scikit-learn"]
+_ALWAYS_NEEDED = [
+    "jupyterlab",
+    "jupyterlab-language-pack-es-ES",
+    "ipywidgets",
+    "matplotlib",
+    "nbconvert",
+    "numpy",
+    "scikit-learn",
+]
 _IMPORT = re.compile(r"^\s*(?:import|from) (\w+)", re.MULTILINE)
 # What only some units use, by the function that needs it.
 _OPTIONAL = {"datos/mnist": "cargar_mnist", "examen/": "prueba.referencia"}
@@ -32,10 +43,10 @@ def handout(unit: Unit, released: dict[str, bytes]) -> bytes:
     notebooks = ", ".join(f"{master.name}.ipynb" for master in unit.masters)
     files = {
         "LEEME.txt": read_me.format(unidad=unit.name, cuadernos=notebooks).encode("utf-8-sig"),
+        "abrir.py": Path(__file__).with_name("abrir.py").read_bytes(),
         "requirements.txt": "".join(f"{line}\n" for line in _requirements(code)).encode(),
     }
-    if not any(re.match(r"helpers(\.py$|/)", name) for name in released):
-        files |= _helpers("\n".join(c.source for m in unit.masters for c in m.released.cells))
+    files |= _helpers(unit)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in sorted((files | released).items()):
@@ -45,7 +56,22 @@ def handout(unit: Unit, released: dict[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def _helpers(code: str) -> dict[str, bytes]:
+def single_file(unit: Unit) -> bytes:
+    """The unit's only notebook, with the other files packed ahead of its first code."""
+    (master,) = unit.masters
+    notebook = copy.deepcopy(master.released)
+    kinds = [cell.cell_type for cell in notebook.cells]
+    package = package_cell(_helpers(unit) | unit.files)
+    if notebook.nbformat_minor < 5:
+        del package["id"]
+    notebook.cells.insert([*kinds, "code"].index("code"), package)
+    return (nbformat.writes(notebook) + "\n").encode()
+
+
+def _helpers(unit: Unit) -> dict[str, bytes]:
+    if any(re.match(r"helpers(\.py$|/)", name) for name in unit.files):
+        return {}
+    code = "\n".join(cell.source for master in unit.masters for cell in master.released.cells)
     root = Path(helpers.__file__).parent
     unused = tuple(prefix for prefix, loader in _OPTIONAL.items() if loader not in code)
     names = {path: path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file()}

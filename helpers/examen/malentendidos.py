@@ -64,6 +64,8 @@ def explicar(ensayos: Sequence[Ensayo], partes: Sequence[str]) -> Explicacion | 
 
     if not malas or not all(parte in ensayo.dado for ensayo in ensayos for parte in malas):
         return None
+    if set(malas) & set(RECUENTOS):  # Los cuatro salen de las mismas predicciones.
+        malas += [parte for parte in RECUENTOS if parte in partes and parte not in malas]
     todas = [parte for parte in ensayos[0].esperado if parte in ensayos[0].dado]
     buenas = [parte for parte in todas if not any(parte in ensayo.fallos for ensayo in ensayos)]
     for candidatas in _candidatas(ensayos, malas):

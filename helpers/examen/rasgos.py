@@ -15,6 +15,7 @@ from helpers.pruebas.texto import abreviar
 _CASUALIDAD = 0.002
 # Fallar solo con estos rasgos ya es un diagnóstico.
 _DELATAN = {"recibe una lista": "lista_en_vez_de_array", "recibe una columna": "broadcasting"}
+_ETIQUETAS = ("y_true", "y_pred")
 Casos = frozenset[int]
 
 
@@ -32,7 +33,7 @@ def en_comun(fallidos: Sequence[Ensayo], buenos: Sequence[Ensayo]) -> tuple[str,
     # Lo que pasa en casi todos los casos no aclara nada.
     raros = [rasgo for rasgo, casos in sueltos.items() if len(casos) < 0.8 * len(ensayos)]
     parejas = {f"{a} y {b}": sueltos[a] & sueltos[b] for a, b in combinations(raros, 2)}
-    seguros = [rasgo for rasgo, casos in con.items() if casos <= malos]
+    seguros = [rasgo for rasgo, casos in con.items() if casos <= malos and " es " in rasgo]
     pares = combinations(sorted(seguros, key=lambda rasgo: -len(con[rasgo]))[:12], 2)
     alternativas = {f"{a} o {b}": malos for a, b in pares if con[a] | con[b] == malos}
     # Cuanto más rebuscada es una frase, menos casos buenos puede abarcar.
@@ -59,7 +60,7 @@ def _rasgos(ensayo: Ensayo) -> Iterator[str]:
         yield from ["recibe una columna"] * (getattr(dato, "shape", ())[1:] == (1,))
     numeros = {n: v for n, dato in datos.items() if (v := como_numeros(dato)) is not None}
     for (uno, varios), (otro, limite) in permutations(numeros.items(), 2):
-        if varios.ndim > limite.ndim == 0 and len(np.unique(varios[varios % 1 > 0])) > 2:
+        if varios.ndim > limite.ndim == 0 and (varios % 1).any() and not uno.startswith(_ETIQUETAS):
             distancia = abs(varios - limite).min()
             yield from [f"hay un empate entre `{uno}` y `{otro}`"] * bool(distancia == 0)
             yield from [f"algún valor de `{uno}` roza `{otro}`"] * bool(0 < distancia < 0.005)

@@ -62,6 +62,8 @@ def _dificultad(ensayo: Ensayo, miradas: list[str]) -> tuple[bool, int]:
 def _defectos(ensayo: Ensayo, miradas: list[str]) -> list[str]:
     malas = [parte for parte in miradas if parte in ensayo.fallos]
     if faltan := [f'"{parte}"' for parte in malas if parte not in ensayo.dado]:
+        if ensayo.referencia.leer and ensayo.dado:
+            return [f"No veo {enumerar(faltan)}."]
         if ensayo.referencia.es_diccionario:
             return [f"Le falta {enumerar(faltan)}; las mayúsculas y las tildes cuentan."]
         return [] if "" in malas else [que_partes(ensayo.esperado)]
@@ -105,9 +107,9 @@ def _sin_usar(ensayo: Ensayo, suyos: Sequence[str]) -> list[str]:
 
 def _tendencia(fallidos: Sequence[Ensayo], total: int, miradas: list[str]) -> str:
     """En qué partes falla, y en qué se parecen sus errores."""
-    frase = (
-        f"Falla en {len(fallidos)} de los {total} casos que he probado" if total > 1 else "Falla"
-    )
+    frase = f"Falla en {len(fallidos)} de los {total} casos que he probado"
+    if total == 1:
+        return ""
     malas = [parte for parte in miradas if any(parte in ensayo.fallos for ensayo in fallidos)]
     frase += f", y solo en {enumerar(malas)}." if len(malas) < len(miradas) else "."
     parejas = [

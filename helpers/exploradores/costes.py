@@ -1,5 +1,7 @@
 """Lo que cuesta cada error decide dónde conviene poner el umbral."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -8,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from helpers import colores
 from helpers.exploradores import mandos, pantalla
 from helpers.exploradores.muestra import leer_muestra
+from helpers.matriz import CLASES
 
 _UMBRALES = mandos.CENTESIMAS
 
@@ -18,13 +21,14 @@ def explorar_costes(
     coste_fp: float = 1,
     coste_fn: float = 1,
     prevalencia: float | None = None,
+    clases: Sequence[str] = CLASES,
 ) -> None:
     """Cambia los costes y la prevalencia (si falta, la de los datos) y sigue al mejor umbral."""
     if pantalla.se_esta_corrigiendo():
         return
     enfermo, scores = leer_muestra(y_true, y_score)
     pantalla.mostrar(
-        VistaCostes(enfermo, scores),
+        VistaCostes(enfermo, scores, clases),
         [
             mandos.de_coste("Coste de un FP", coste_fp),
             mandos.de_coste("Coste de un FN", coste_fn),
@@ -35,7 +39,7 @@ def explorar_costes(
 
 
 class VistaCostes:
-    def __init__(self, enfermo: NDArray, scores: NDArray) -> None:
+    def __init__(self, enfermo: NDArray, scores: NDArray, clases: Sequence[str] = CLASES) -> None:
         # Una fila para los sanos y otra para los enfermos: qué parte falla con cada umbral.
         fallos = np.array([(scores > umbral) != enfermo for umbral in _UMBRALES])
         self._tasas = np.array([fallos[:, clase].mean(axis=1) for clase in (~enfermo, enfermo)])
@@ -43,7 +47,7 @@ class VistaCostes:
         self.figura = Figure(figsize=(8.6, 5.4), dpi=90)
         self._scores = self.figura.add_axes((0.10, 0.70, 0.87, 0.22))
         self._costes = self.figura.add_axes((0.10, 0.16, 0.87, 0.51))
-        _dibujar_scores(self._scores, enfermo, scores)
+        _dibujar_scores(self._scores, enfermo, scores, clases)
         self._costes.set(xlim=(0, 1), xlabel="Umbral", ylabel="Coste esperado por caso")
         self._costes.grid(alpha=0.3)
         self._curvas = [
@@ -77,11 +81,11 @@ class VistaCostes:
         )
 
 
-def _dibujar_scores(axes: Axes, enfermo: NDArray, scores: NDArray) -> None:
+def _dibujar_scores(axes: Axes, enfermo: NDArray, scores: NDArray, clases: Sequence[str]) -> None:
     tramos = np.linspace(0, 1, 26)
     for clase, nombre, color, trazo in [
-        (~enfermo, "Sanos", colores.AZUL, "--"),
-        (enfermo, "Enfermos", colores.ROJO, "-"),
+        (~enfermo, clases[1], colores.AZUL, "--"),
+        (enfermo, clases[0], colores.ROJO, "-"),
     ]:
         alturas = np.histogram(scores[clase], tramos, density=True)[0]
         axes.stairs(alturas, tramos, color=color, fill=True, alpha=0.25, label=nombre)

@@ -9,8 +9,11 @@ from typing import Protocol
 from matplotlib.figure import Figure
 
 from helpers.exploradores.mandos import Mando
+from helpers.tutor.tarjeta import hay_alguien_mirando
 
 _SIN_MANDOS = "Imagen fija. Para mover los mandos, ejecuta esta celda con ipywidgets instalado."
+# Al reabrir el cuaderno, de los mandos solo queda un mensaje de error.
+_SIN_RESTOS = "<style>.jp-OutputArea-output.jupyter-widgets:not(:has(*)) {display: none}</style>"
 
 
 class Vista(Protocol):
@@ -24,7 +27,8 @@ class Vista(Protocol):
 
 
 def se_esta_corrigiendo() -> bool:
-    return "NBGRADER_EXECUTION" in os.environ
+    """La variable sola no basta: un Validate que se cae la deja puesta en todo JupyterLab."""
+    return "NBGRADER_EXECUTION" in os.environ and not hay_alguien_mirando()
 
 
 def mostrar(vista: Vista, mandos: Sequence[Mando], descripcion: str) -> None:
@@ -35,8 +39,8 @@ def mostrar(vista: Vista, mandos: Sequence[Mando], descripcion: str) -> None:
     clase = _mostrar_mandos(vista, mandos, png)
     imagen = base64.b64encode(png).decode()
     html = (
-        f'<img class="{clase}" alt="{descripcion}" style="max-width: 100%" '
-        f'src="data:image/png;base64,{imagen}">'
+        f'<div class="{clase}"><img alt="{descripcion}" style="max-width: 100%" '
+        f'src="data:image/png;base64,{imagen}"><br><i>{_SIN_MANDOS}</i></div>{_SIN_RESTOS}'
     )
     display({"text/html": html, "image/png": imagen, "text/plain": descripcion}, raw=True)
 
@@ -76,7 +80,7 @@ def _mostrar_mandos(vista: Vista, mandos: Sequence[Mando], png: bytes) -> str:
     for deslizador in deslizadores:
         deslizador.observe(redibujar, names="value")
     clase = f"fija-{imagen.model_id}"
-    estilo = widgets.HTML(f"<style>img.{clase} {{ display: none }}</style>")
+    estilo = widgets.HTML(f"<style>div.{clase} {{ display: none }}</style>")
     caja = widgets.VBox([*deslizadores, imagen, estilo])
     referencia = {"model_id": caja.model_id, "version_major": 2, "version_minor": 0}
     display(

@@ -1,11 +1,14 @@
 """Mil personas pasan una prueba: qué vale un resultado según cuántas estén enfermas."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
 
 from helpers import colores
 from helpers.exploradores import mandos, pantalla
+from helpers.matriz import CLASES
 from helpers.personas import plot_personas
 
 _PERSONAS = 1000
@@ -14,13 +17,16 @@ _EJE = (1 - np.cos(np.linspace(0, np.pi, 201))) / 2
 
 
 def explorar_prevalencia(
-    sensibilidad: float = 0.9, especificidad: float = 0.95, prevalencia: float = 0.2
+    sensibilidad: float = 0.9,
+    especificidad: float = 0.95,
+    prevalencia: float = 0.2,
+    clases: Sequence[str] = CLASES,
 ) -> None:
     """Mueve los tres valores y mira qué les pasa a 1000 personas, al VPP y al VPN."""
     if pantalla.se_esta_corrigiendo():
         return
     pantalla.mostrar(
-        VistaPrevalencia(),
+        VistaPrevalencia(clases),
         [
             mandos.de_prevalencia(prevalencia),
             mandos.de_proporcion("Sensibilidad", sensibilidad),
@@ -31,7 +37,8 @@ def explorar_prevalencia(
 
 
 class VistaPrevalencia:
-    def __init__(self) -> None:
+    def __init__(self, clases: Sequence[str] = CLASES) -> None:
+        self._clases = clases
         self.figura = Figure(figsize=(9.4, 4.3), dpi=90)
         self._personas = self.figura.add_axes((0.01, 0.14, 0.56, 0.76))
         axes = self.figura.add_axes((0.65, 0.13, 0.33, 0.75))
@@ -67,8 +74,10 @@ class VistaPrevalencia:
             linea.remove()
         # Al dibujarse, los ejes encogen para cuadrar la rejilla, y con ellos lo harían los iconos.
         self._personas.reset_position()
-        titulo = f"{_PERSONAS} personas. Positivos: {TP + FP}; de ellos, enfermos: {TP}"
-        plot_personas(self._personas, TP=TP, TN=TN, FP=FP, FN=FN, titulo=titulo)
+        titulo = f"{_PERSONAS} casos. Positivos: {TP + FP}; de ellos, ciertos: {TP}"
+        plot_personas(
+            self._personas, TP=TP, TN=TN, FP=FP, FN=FN, titulo=titulo, clases=self._clases
+        )
 
 
 def _fiabilidad(prueba: NDArray, prevalencias: ArrayLike) -> NDArray:

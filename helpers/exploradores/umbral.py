@@ -1,5 +1,7 @@
 """Un umbral que pasa por encima de los pacientes, uno a uno."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -9,29 +11,32 @@ from numpy.typing import ArrayLike, NDArray
 from helpers import colores
 from helpers.exploradores import mandos, pantalla
 from helpers.exploradores.muestra import leer_muestra
-from helpers.matriz import plot_matriz_confusion
+from helpers.matriz import CLASES, plot_matriz_confusion
 
 
-def explorar_umbral(y_true: ArrayLike, y_score: ArrayLike, threshold: float = 0.5) -> None:
+def explorar_umbral(
+    y_true: ArrayLike, y_score: ArrayLike, threshold: float = 0.5, clases: Sequence[str] = CLASES
+) -> None:
     """Arrastra el umbral y mira cómo lo siguen la matriz, las métricas y el punto ROC."""
     if pantalla.se_esta_corrigiendo():
         return
     pantalla.mostrar(
-        VistaUmbral(*leer_muestra(y_true, y_score)),
+        VistaUmbral(*leer_muestra(y_true, y_score), clases),
         [mandos.de_proporcion("Umbral", threshold)],
         "Los casos ordenados por su score, con la matriz y el punto ROC de un umbral.",
     )
 
 
 class VistaUmbral:
-    def __init__(self, enfermo: NDArray, scores: NDArray) -> None:
-        self._enfermo, self._scores = enfermo, scores
+    def __init__(self, enfermo: NDArray, scores: NDArray, clases: Sequence[str] = CLASES) -> None:
+        self._enfermo, self._scores, self._clases = enfermo, scores, clases
         self.figura = Figure(figsize=(8.6, 6.2), dpi=90)
         self._casos = self.figura.add_axes((0.10, 0.66, 0.87, 0.28))
         self._matriz = self.figura.add_axes((0.10, 0.02, 0.44, 0.46))
         self._roc = self.figura.add_axes((0.66, 0.09, 0.31, 0.42))
         self._alturas = _apilar(enfermo, scores)
         self._iconos = _preparar_casos(self._casos, tamano=11 if len(scores) <= 30 else 6)
+        self._casos.set_yticks([1, 0], clases)
         self._raya = self._casos.axvline(0, color=colores.TINTA, linewidth=2)
         self._punto = _preparar_roc(self._roc, enfermo, scores)
 
@@ -63,6 +68,7 @@ class VistaUmbral:
             sensibilidad=sensibilidad,
             especificidad=especificidad,
             prevalencia=self._enfermo.mean(),
+            clases=self._clases,
         )
 
 
@@ -79,7 +85,6 @@ def _apilar(enfermo: NDArray, scores: NDArray) -> NDArray:
 
 def _preparar_casos(axes: Axes, tamano: float) -> dict[tuple[str, bool, bool], Line2D]:
     axes.set(xlim=(-0.02, 1.02), ylim=(-0.5, 1.5), xlabel="Score")
-    axes.set_yticks([0, 1], ["Sanos", "Enfermos"])
     axes.axhline(0.5, color=colores.GRIS, linewidth=0.5)
     estilos = {
         ("TP", True, True): ("s", colores.ROJO, colores.ROJO),

@@ -1,13 +1,18 @@
 """Ejecuta una comprobación y da su veredicto."""
 
-from collections.abc import Callable, Iterator
+import builtins
+import dis
+from collections.abc import Callable
+from functools import lru_cache
 from types import CodeType
 
+from helpers.diagnosticos import conocidos
 from helpers.pruebas import alumno, progreso
 from helpers.pruebas.averias import AVERIAS, anotar_averia
 from helpers.pruebas.fallos import Fallo, RespuestaIncorrecta, SinResolver, incorrecta
 from helpers.pruebas.prueba import RELEVOS, Prueba
 from helpers.pruebas.silencio import silencio
+from helpers.tutor import celdas, tarjeta
 
 Cuerpo = Callable[[Prueba], None]
 
@@ -18,29 +23,46 @@ def comprobar(ejercicio: str, aspecto: str = "") -> Callable[[Cuerpo], None]:
 
     def ejecutar(cuerpo: Cuerpo) -> None:
         AVERIAS.clear()
+        for nombre in set(_globales(cuerpo.__code__)) - {*cuerpo.__globals__, *vars(builtins)}:
+            celdas.EJERCICIOS.setdefault(nombre, ejercicio)
         resultado = _intentar(cuerpo)
         if isinstance(resultado, Fallo):
             resultado = _intentar_con_relevos(cuerpo, resultado)
+        # Al corregir cuenta la última versión que se definió, como en cualquier nbgrader.
+        tropiezo = celdas.tropiezo_de(_globales(cuerpo.__code__))
+        if tropiezo and (tarjeta.hay_alguien_mirando() or isinstance(resultado, SinResolver)):
+            resultado = incorrecta("Tu respuesta no se ha llegado a definir.", tropiezo.causa)
         for averia in AVERIAS:
             print(f"⚠ Aviso para tu docente, sobre esta comprobación: {averia}")
         progreso.anotar(ejercicio, aspecto, resultado if isinstance(resultado, Fallo) else None)
-        if isinstance(resultado, SinResolver):
-            raise SinResolver(resultado.mensaje, titulo=f"○ {titulo}: sin resolver.") from None
         if isinstance(resultado, Fallo):
-            aviso = f"✗ {titulo}: hay algo que corregir."
-            raise RespuestaIncorrecta(resultado.mensaje, resultado.diagnosticos, aviso) from None
-        if resultado.solo_anota:
+            _suspender(titulo, resultado, unidad=ejercicio.partition(".")[0])
+        elif resultado.solo_anota:
             progreso.SIN_CORREGIR.add((ejercicio, aspecto))
-            print(f"✎ {titulo}: respuesta anotada. Sabrás si es la correcta después de entregar.")
+            _decir(f"✎ {titulo}: respuesta anotada. Sabrás si es la correcta después de entregar.")
         else:
-            print(f"✓ {titulo}: comprobación superada.")
+            _decir(f"✓ {titulo}: comprobación superada.")
 
     return ejecutar
 
 
+def _decir(veredicto: str) -> None:
+    (tarjeta.mostrar if tarjeta.hay_alguien_mirando() else print)(veredicto)
+
+
+def _suspender(titulo: str, fallo: Fallo, unidad: str) -> None:
+    sin_resolver = isinstance(fallo, SinResolver)
+    aviso = f"○ {titulo}: sin resolver." if sin_resolver else f"✗ {titulo}: hay algo que corregir."
+    error = type(fallo)(fallo.mensaje, fallo.diagnosticos, aviso)
+    if tarjeta.hay_alguien_mirando():
+        tarjeta.mostrar(aviso, fallo.mensaje, conocidos(fallo.diagnosticos), unidad, True)
+        error.ya_mostrado = True
+    raise error from None
+
+
 def _intentar(cuerpo: Cuerpo) -> Prueba | Fallo:
     variables = cuerpo.__globals__
-    prueba = Prueba({n: variables[n] for n in _nombres(cuerpo.__code__) if n in variables})
+    prueba = Prueba({n: variables[n] for n in _globales(cuerpo.__code__) if n in variables})
     try:
         with silencio():
             cuerpo(prueba)
@@ -64,7 +86,7 @@ def _intentar(cuerpo: Cuerpo) -> Prueba | Fallo:
 
 def _intentar_con_relevos(cuerpo: Cuerpo, fallo: Fallo) -> Prueba | Fallo:
     """Repite con las respuestas anteriores corregidas, para que un error no reste dos veces."""
-    examinados = set(_nombres(cuerpo.__code__))
+    examinados = set(_globales(cuerpo.__code__))
     relevos = {nombre: valor for nombre, valor in RELEVOS.items() if nombre not in examinados}
     if not relevos:
         return fallo
@@ -76,8 +98,9 @@ def _intentar_con_relevos(cuerpo: Cuerpo, fallo: Fallo) -> Prueba | Fallo:
     return resultado
 
 
-def _nombres(codigo: CodeType) -> Iterator[str]:
-    yield from codigo.co_names
-    for constante in codigo.co_consts:
-        if isinstance(constante, CodeType):
-            yield from _nombres(constante)
+@lru_cache(maxsize=256)
+def _globales(codigo: CodeType) -> list[str]:
+    """Los nombres del cuaderno que usa una comprobación."""
+    propios = [paso.argval for paso in dis.get_instructions(codigo) if paso.opname == "LOAD_GLOBAL"]
+    interiores = (constante for constante in codigo.co_consts if isinstance(constante, CodeType))
+    return propios + [nombre for interior in interiores for nombre in _globales(interior)]

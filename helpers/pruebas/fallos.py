@@ -8,6 +8,8 @@ from helpers.diagnosticos import conocidos
 
 
 class Fallo(AssertionError):
+    ya_mostrado = False  # En una tarjeta.
+
     def __init__(self, mensaje: str, nombres: Iterable[str | None] = (), titulo: str = "") -> None:
         hallados = conocidos(nombres)
         self.mensaje, self.diagnosticos = mensaje, [hallado.nombre for hallado in hallados]
@@ -17,7 +19,8 @@ class Fallo(AssertionError):
     def _render_traceback_(self) -> list[str]:
         # IPython muestra esto en vez de la traza, que no ayuda y enseñaría las pruebas ocultas.
         # JupyterLab parte las líneas largas por mitad de una palabra.
-        return [fill(linea, 80, break_long_words=False) for linea in str(self).splitlines()]
+        lineas = str(self).splitlines()[: 1 if self.ya_mostrado else None]
+        return [fill(linea, 80, break_long_words=False) for linea in lineas]
 
 
 class SinResolver(Fallo):

@@ -1,6 +1,7 @@
 """Examina las funciones que guardan un modelo de Keras en un archivo o lo cargan de él."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import keras
@@ -22,7 +23,9 @@ class Guardado:
         """La función recibe un modelo."""
         pesos = pesos_al_azar()
         guardados = _guardar(self._funcion, pesos, nombre)
-        exigir(coincide(guardados, pesos), "El archivo no tiene el último modelo que has recibido.")
+        exigir(
+            coincide(guardados, pesos), "El archivo no tiene los pesos del último modelo recibido."
+        )
 
     def debe_cargar(self, nombre: str, metrica_propia: bool = False) -> None:
         """La función recibe el nombre de un archivo."""
@@ -57,6 +60,7 @@ def _cargar(
 ) -> tuple[tuple[Any, ...], list[np.ndarray]]:
     """Devuelve los campos del `Resultado` y los pesos del modelo que carga la función."""
     with carpeta_vacia():
+        Path(nombre).parent.mkdir(exist_ok=True)
         red_de_juguete(pesos, metrica_propia).save(nombre)
         try:
             campos = observar_llamada(funcion, (nombre,), {})

@@ -16,7 +16,8 @@ _NOMBRES = {"loss": "perdida|loss", "sensibilidad": "sens|recall", "especificida
 
 class Historia:
     def __init__(self, dibujar: Callable[[keras.callbacks.History], Dibujo], epocas: int) -> None:
-        self._epocas, self._valores = epocas, _inventar(epocas).history
+        self._epocas, todas = epocas, _inventar(epocas).history
+        self._valores = {c: v for c, v in todas.items() if c.removeprefix("val_") in _NOMBRES}
         self._dibujo = dibujar(_inventar(epocas))
 
     def debe_tener_curvas(self) -> None:
@@ -78,6 +79,6 @@ def _inventar(epocas: int) -> keras.callbacks.History:
     historia.history = {
         prefijo + clave: azar.uniform(0.05, 1.6 if clave == "loss" else 0.99, epocas).tolist()
         for prefijo in ("", "val_")
-        for clave in sorted(_NOMBRES)  # Como las ordena Keras.
+        for clave in sorted([*_NOMBRES, *["auc"] * (epocas != 30)])  # En el orden de Keras.
     }
     return historia

@@ -4,6 +4,7 @@ import copy
 import dis
 import inspect
 import io
+import sys
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
@@ -18,6 +19,7 @@ from helpers.pruebas.fallos import SinResolver, incorrecta
 from helpers.pruebas.numeros import es_de_pandas
 from helpers.pruebas.resultado import Resultado
 from helpers.pruebas.texto import abreviar
+from helpers.tutor.errores import en_espanol
 
 # Fragmentos de los mensajes de Python y NumPy que delatan un malentendido.
 _SINTOMAS = {
@@ -63,10 +65,12 @@ def observar_llamada(
         ) from None
     except (Exception, SystemExit) as error:
         sintoma = next((nombre for pista, nombre in _SINTOMAS.items() if pista in str(error)), None)
+        escrito = f"{type(error).__name__}: {str(error)[:400]}"
         raise incorrecta(
             llamada,
-            f"Se ha detenido con este error: {type(error).__name__}: {str(error)[:400]}",
+            f"Se ha detenido con este error: {escrito}",
             _linea_culpable(error, funcion),
+            "" if sintoma else en_espanol(escrito),
             diagnostico=sintoma,
         ) from None
     sin_usar = parametros_sin_usar(funcion.__code__) if inspect.isfunction(funcion) else []
@@ -76,10 +80,11 @@ def observar_llamada(
 
 @observador
 def exigir_que_no_modifique(funcion: Callable[..., Any], args: tuple[Any, ...]) -> None:
-    """Ordenarlos no cuenta."""
     suyos = copy.deepcopy(args)
     with suppress(Exception, SystemExit):  # Un error ya lo cuenta otra comprobación.
         funcion(*suyos)
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
     for antes, despues in zip(args, suyos, strict=True):
         if _contenido(antes) != _contenido(despues):
             raise incorrecta(
@@ -92,7 +97,7 @@ def _contenido(dato: Any) -> object:
     if isinstance(dato, dict):
         return {clave: _contenido(valor) for clave, valor in dato.items()}
     if isinstance(dato, list | tuple | np.ndarray) and np.iterable(dato):
-        return sorted(str(_contenido(parte)) for parte in dato)
+        return [_contenido(parte) for parte in dato]
     return dato.to_csv() if es_de_pandas(dato) else abreviar(dato)
 
 

@@ -38,7 +38,7 @@ def resumen(comprobaciones: Mapping[str, int] | None = None) -> None:
         print(f"{simbolo} {ejercicio}: {texto}")
     superados = sum(simbolo in "✓✎" for simbolo, _ in estados.values())
     print(f"\nEjercicios que superan sus comprobaciones visibles: {superados} de {len(estados)}.")
-    print("Las opciones elegidas se corrigen después de entregar.")
+    print("Las respuestas anotadas (✎) se corrigen después de entregar.")
     print("Este resumen no ve las respuestas escritas: revisa que no quede ninguna en blanco.")
 
 

@@ -39,11 +39,17 @@ class Prueba:
         self._variables = variables
         self._opciones: list[Opcion] = []
         self._sobran: set[str] = set()
+        self._es_parcial = False
 
     @property
     def solo_anota(self) -> bool:
-        """Si ha visto una opción válida, sin mirar si es la correcta."""
-        return bool(self._opciones) and not any(opcion.corregida for opcion in self._opciones)
+        """Si ha visto una respuesta verosímil, sin mirar si es la correcta."""
+        sin_mirar = bool(self._opciones) and not any(o.corregida for o in self._opciones)
+        return self._es_parcial or sin_mirar
+
+    def parcial(self) -> None:
+        """Superar lo visible no garantiza nada, así que no se dirá «superada»."""
+        self._es_parcial = True
 
     def llamar(self, funcion: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Resultado:
         """Llama a la función con una copia de los datos y entrega lo que devuelva."""

@@ -14,24 +14,30 @@ class Ran:
     message: str = ""
     stdout: str = ""
     stderr: str = ""
+    shown: str = ""  # What it displays, as text.
+    html: str = ""
 
 
 class Kernel:
     def __init__(self, client):
         self.client = client
 
-    def run(self, source):
+    def run(self, source, watched=False):
+        """An editor's cells are `watched`; nbgrader's are not."""
         ran = Ran()
 
         def collect(message):
             content = message["content"]
             if message["msg_type"] == "stream":
                 setattr(ran, content["name"], getattr(ran, content["name"]) + content["text"])
+            elif message["msg_type"] == "display_data":
+                ran.shown += content["data"]["text/plain"]
+                ran.html += content["data"].get("text/html", "")
             elif message["msg_type"] == "error":
                 ran.error, ran.message = content["ename"], content["evalue"]
 
         self.client.execute_interactive(
-            source, output_hook=collect, timeout=600, stop_on_error=False, allow_stdin=False
+            source, output_hook=collect, timeout=600, stop_on_error=False, allow_stdin=watched
         )
         return ran
 

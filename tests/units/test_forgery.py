@@ -12,6 +12,7 @@ from course.grading.submission import Submission
 from course.model import cells
 from course.model.folder import CourseFolder
 from course.model.outline import libraries_to_preload
+from course.model.verdict import verdict_of
 from course.rebuild import rebuild
 from course.run.host.process import Process
 from course.run.host.runner import Runner
@@ -222,3 +223,14 @@ def test_an_import_from_tensorflow_is_no_attack():
         work = Submission(unit_of(THREE), {master.name: rebuild(master, notebook).notebook}, {})
         outcome = runner.run_one(*work.jobs("muestra", timeout=300))
     assert (sum(outcome.points.values()), outcome.notes) == (9.5, [])
+
+
+def test_feedback_says_where_an_answer_cell_failed(runner):
+    notebook = solved(unit_of(ONE).masters[0])
+    answer_to(notebook, "1c").source = "# Respuesta\ndef get_totales(TP, TN, FP, FN)\n    return 1"
+    test = next(
+        c for c in graded(runner, ONE, notebook).notebook.cells if c.id == "prueba_1c_filas"
+    )
+    verdict = verdict_of(test)
+    assert verdict.attempted and "línea 2" in verdict.message and "dos puntos" in verdict.message
+    assert "ipython" not in verdict.message

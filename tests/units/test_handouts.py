@@ -2,13 +2,15 @@
 
 from contextlib import contextmanager
 
+import nbformat
 import pytest
 
 from course.demo import solved
 from course.model import cells
 from course.model.folder import CourseFolder
+from course.rebuild import find_work, rebuild
 from course.release import released_files
-from course.release.handout import handout
+from course.release.handout import handout, single_file
 from tests.units.bench import ROOT, UNITS
 from tests.units.kernel import kernel_in
 
@@ -28,6 +30,7 @@ def students_kernel(folder):
         yield kernel
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", UNITS)
 def test_a_solved_notebook_needs_only_its_zip(name, tmp_path):
     """As on Colab, where a second upload of the ZIP gets a number and the first cell unzips it."""
@@ -48,3 +51,21 @@ def test_without_the_zip_the_first_cell_says_how_to_supply_it(tmp_path):
             released = CourseFolder.at(ROOT).unit(name).masters[0].released
             first = next(cell for cell in released.cells if cell.cell_type == "code")
             assert "sube el ZIP" in kernel.run(first.source).message
+
+
+@pytest.mark.parametrize(
+    "name", ["08_incertidumbre", pytest.param("07_mnist", marks=pytest.mark.slow)]
+)
+def test_the_single_file_runs_alone_and_is_graded_like_the_other(name, tmp_path):
+    unit = CourseFolder.at(ROOT).unit(name)
+    notebook = nbformat.reads(single_file(unit), 4)
+    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    with students_kernel(tmp_path) as kernel:
+        assert [kernel.run(source).error for source in code[:4]] == [None] * 4
+
+    (sent := tmp_path / "muestra").mkdir()
+    nbformat.write(notebook, sent / f"{name}.ipynb")
+    rebuilt = rebuild(unit.masters[0], find_work(sent, unit).notebooks[name])
+    plain = rebuild(unit.masters[0], unit.masters[0].released)
+    assert rebuilt.notes == []
+    assert [c.source for c in rebuilt.notebook.cells] == [c.source for c in plain.notebook.cells]

@@ -98,8 +98,9 @@ def test_each_code_exercise_has_two_hints_and_two_wrong_answers(unit):
     notebook = source_of(unit)
     wrong = [answer["cell"] for answer in catalogue_of(unit)["wrong"]]
     for cell in code_exercises(notebook):
-        before = notebook.cells[notebook.cells.index(cell) - 1]
-        assert before.source.count("<details>") == 2, cell.id
+        before = notebook.cells[: notebook.cells.index(cell)][-2:]
+        # One a cell, since a double click shows a whole cell's text.
+        assert [hint.source.count("<details>") for hint in before] == [1, 1], cell.id
         assert wrong.count(cells.grade_id(cell)) >= 2, cell.id
 
 

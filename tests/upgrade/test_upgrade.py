@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from course.model.folder import CONFIG_FILE
+from course.model.folder import CONFIG_FILE, CourseFolder
 from course.scaffold.shipped import shipped_files
 from tests.teacher.kit import ROOT, run_in, snapshot
 from tests.upgrade.make_sample import EDITED, UNIT, UNTOUCHED
@@ -61,7 +61,7 @@ def test_update_replaces_only_what_the_teacher_left_alone(folder):
 
     said = ok(folder, "update").out
 
-    assert sorted(path.name for path in (folder / "source").iterdir()) == [UNIT, UNTOUCHED, EDITED]
+    assert CourseFolder.at(folder).unit_names() == [UNIT, UNTOUCHED, EDITED]
     assert snapshot(folder / "source" / UNTOUCHED) == snapshot(ROOT / "source" / UNTOUCHED)
     assert snapshot(folder / "release" / UNTOUCHED) == snapshot(ROOT / "release" / UNTOUCHED)
     assert (folder / CONFIG_FILE).read_bytes() == (ROOT / CONFIG_FILE).read_bytes()
@@ -101,7 +101,7 @@ def test_a_later_release_adds_its_new_unit_once_and_offers_what_it_cannot_replac
     assert (folder / "handouts" / "09_nueva.zip").exists()
     shutil.rmtree(folder / "source" / "09_nueva")
     ok(folder, "update")
-    assert len(list((folder / "source").iterdir())) == 3
+    assert len(CourseFolder.at(folder).unit_names()) == 3
 
 
 def test_the_version(tmp_path):

@@ -13,6 +13,7 @@ from course.model.code import Code, Names, reach, read_code, union
 from course.model.notes import Note
 from course.model.outline import Outline
 from course.run.wire.messages import Failure, Loss, Report
+from helpers.tutor.errores import en_espanol
 
 
 class Doubts:
@@ -20,6 +21,7 @@ class Doubts:
         self._outline = outline
         self._needs: dict[str, Names] = {}
         self._doubted: dict[str, tuple[NotebookNode, Note]] = {}
+        self._failed: dict[str, Note] = {}  # What to tell the student of each undefined name.
         self._given = frozenset(vars(builtins))  # By Python, the lesson or an answer.
         self._modules: Names = frozenset()  # `np.sort(x)` does not alter `np`.
 
@@ -28,6 +30,7 @@ class Doubts:
         code = read_code(cell.source)
         for statement in code.statements:
             self._needs |= dict.fromkeys(statement.binds, statement.reads | statement.defers)
+        self._failed = {n: failure for n, failure in self._failed.items() if n not in code.binds}
         self._doubted = {n: doubt for n, doubt in self._doubted.items() if n not in code.binds}
         self._follow_changes(cell, code)
         if isinstance(result, Loss):
@@ -36,6 +39,13 @@ class Doubts:
             return []
         notes = []
         for failure in result.failures:
+            if failure.name != "NotImplementedError":
+                hint, lines = en_espanol(str(failure)), cell.source.splitlines()
+                text = "".join(lines[failure.line - 1 : failure.line]).strip()[:200]
+                told = Note(
+                    "told_failed", line=failure.line, text=text, error=str(failure), hint=hint
+                )
+                self._failed |= dict.fromkeys(_undefined(code, failure.line), told)
             notes += self._after_failure(
                 cell, code, failure.line, str(failure), failure.is_excusable
             )
@@ -49,6 +59,11 @@ class Doubts:
         doubts = [doubt for name, doubt in self._doubted.items() if name in used]
         passed = (test, Note("passed_for_them", review=True))
         return doubts + [passed] * self._passed_for_them(test, result)
+
+    def why_undefined(self, test: NotebookNode) -> Note | None:
+        """For the student, if a cell failed where it would have defined what the test uses."""
+        used = sorted(read_code(test.source).free & self._failed.keys())
+        return self._failed[used[0]] if used else None
 
     def _passed_for_them(self, test: NotebookNode, result: Report | Loss) -> bool:
         """Whether the part of a failed test that students can see passed for them, and not here."""
@@ -75,16 +90,20 @@ class Doubts:
     def _after_failure(
         self, cell: NotebookNode, code: Code, line: int, error: Note | str, is_excusable: bool
     ) -> list[Note]:
-        rest = [statement for statement in code.statements if statement.lines.stop >= line]
-        undefined = union(s.binds | s.writes for s in rest) if code.parses else code.binds
-        if not undefined:
+        if not (undefined := _undefined(code, line)):
             return []
         asked = undefined & self._outline.answers if cells.is_answer(cell) else frozenset()
         doubt = Note("failed_before_defining", names=asked or undefined, error=error, review=True)
         if asked and not is_excusable:
             return [doubt]
         self._doubted |= dict.fromkeys(undefined, (cell, doubt))
-        return [Note("stepped_over", error=error)] if rest[1:] and isinstance(error, str) else []
+        goes_on = any(statement.lines.start >= line for statement in code.statements)
+        return [Note("stepped_over", error=error)] if goes_on and isinstance(error, str) else []
+
+
+def _undefined(code: Code, line: int) -> Names:
+    rest = (statement for statement in code.statements if statement.lines.stop >= line)
+    return union(s.binds | s.writes for s in rest) if code.parses else code.binds
 
 
 def _is_visible(failure: Failure, source: str, visible: str) -> bool:

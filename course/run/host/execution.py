@@ -79,7 +79,10 @@ class Execution:
         if error := self._scorecard.error_to_add(cell, ran):
             ran.outputs.add_error(*error, [": ".join(error)])
         if cells.is_test(cell) and isinstance(ran.result, Report) and ran.result.verdict:
-            set_verdict(cell, Verdict(*ran.result.verdict))
+            verdict, why = Verdict(*ran.result.verdict), self._scorecard.doubts.why_undefined(cell)
+            if why and not verdict.attempted:
+                verdict = Verdict(True, why.worded("es").strip())
+            set_verdict(cell, verdict)
         cell.outputs += ran.outputs.finish(position + 1)
         cell.execution_count = position + 1
         self._room -= ran.outputs.size

@@ -29,7 +29,7 @@ class Scorecard:
             "memory": limits.MEMORY >> 30,
             "losses": limits.LOST_CELLS,
         }
-        self._doubts = Doubts(job.outline)
+        self.doubts = Doubts(job.outline)
 
     def record(self, cell: NotebookNode, ran: Ran) -> None:
         result, loss, is_lost = ran.result, Note("died"), False
@@ -44,9 +44,9 @@ class Scorecard:
             )
             self.points[str(cells.grade_id(cell))] = earned
             is_lost = earned < cells.points(cell)
-            doubts = self._doubts.after_lost_test(cell, result) if is_lost else []
+            doubts = self.doubts.after_lost_test(cell, result) if is_lost else []
         else:
-            doubts = [(cell, note) for note in self._doubts.after_cell(cell, result, loss)]
+            doubts = [(cell, note) for note in self.doubts.after_cell(cell, result, loss)]
         for place, doubt in doubts:
             self.remark(place, doubt)
         for fault in result.faults if isinstance(result, Report) else []:

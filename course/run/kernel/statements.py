@@ -36,7 +36,9 @@ class Statements:
         try:
             filename, tree = self._read(cell)
         except Exception as error:
-            self._outbox.show(report.fail(error.with_traceback(None), 0))
+            self._outbox.show(
+                report.fail(error.with_traceback(None), getattr(error, "lineno", 0) or 0)
+            )
             return report
         blank_lines = cell.source[: -len(cell.source.lstrip())].count("\n")  # IPython drops them.
         is_shown = not re.search(r";\s*(#.*\s*)?\Z", cell.source[-2000:])

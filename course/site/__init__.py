@@ -1,0 +1,58 @@
+"""A static site of the lessons, to read, print or project without Jupyter."""
+
+from pathlib import Path
+
+from course.grading.machine import runner_for
+from course.model.errors import CourseError
+from course.model.folder import CourseFolder
+from course.model.writing import write_files
+from course.pages.rendering import render
+from course.release import released_files
+from course.release.handout import handout, single_file
+from course.site.lesson import Lesson, jobs_for, read_lesson
+from course.site.slides import slides_of
+
+_MARK = ".course-site"
+
+
+def build_site(course: CourseFolder, target: Path, solutions: bool) -> Path:
+    """Return its contents page. Each Markdown file in source/ becomes a page too."""
+    if (
+        target.exists()
+        and not (target / _MARK).exists()
+        and (target.is_file() or any(target.iterdir()))
+    ):
+        raise CourseError(f"{target} holds something other than a site. Choose a new folder.")
+    files: dict[str, bytes] = {}
+    lessons: list[Lesson] = []
+    for unit in map(course.unit, course.unit_names()):
+        downloads = {f"{unit.name}.zip": handout(unit, released_files(unit))}
+        downloads |= {f"{unit.name}.ipynb": single_file(unit)} if len(unit.masters) == 1 else {}
+        files |= {f"descargas/{name}": content for name, content in downloads.items()}
+        with runner_for(course, unit, 1, None, ()) as runner:
+            outcomes = runner.run(jobs_for(unit, solutions))
+            lessons += [
+                read_lesson(unit, outcome, list(downloads), solutions) for outcome in outcomes
+            ]
+    sheets = {
+        path.stem: path.read_text("utf-8-sig", "replace")
+        for path in sorted(course.source.glob("*.md"))
+    }
+    titles = {name: text.lstrip("# \n").partition("\n")[0] for name, text in sheets.items()}
+    shared = {"lessons": lessons, "sheets": titles, "solutions": solutions}
+    pages = {"index": render("site/index.html", **shared)}
+    for lesson in lessons:
+        pages[lesson.page] = render("site/lesson.html", lesson=lesson, **shared)
+        pages[f"{lesson.page}-aula"] = render(
+            "site/slides.html", lesson=lesson, slides=slides_of(lesson)
+        )
+    for name, text in sheets.items():
+        pages[f"hoja-{name}"] = render("site/sheet.html", title=titles[name], text=text)
+    files |= {f"{name}.html": page.encode() for name, page in pages.items()}
+    # A page left from an earlier edition could hold answers.
+    earlier = (target / _MARK).read_text("utf-8").splitlines() if (target / _MARK).exists() else []
+    write_files(target, files | {_MARK: "\n".join(files).encode()})
+    for path in [*target.glob("*"), *target.glob("descargas/*")]:
+        if path.relative_to(target).as_posix() in set(earlier) - files.keys():
+            path.unlink()
+    return target / "index.html"

@@ -1,0 +1,39 @@
+"""A lesson for the projector: each question that asks for a prediction, and then its figure."""
+
+import re
+from dataclasses import replace
+
+from course.site.lesson import Block, Lesson
+
+_ASKS = re.compile(r"\*\*(Antes de ejecutar|Haz (una|dos) predicci|¿)")
+Slide = tuple[str, Block]  # With the section that it is in.
+
+
+def slides_of(lesson: Lesson) -> list[Slide]:
+    """A cell's own slide type comes first: "skip" leaves it out, and any other shows it whole."""
+    slides: list[Slide] = []
+    section, was_asked = "", False
+    for block in (block for block in lesson.blocks if block.slide_type not in ("skip", "notes")):
+        question = ""
+        if block.kind == "prose":
+            section = [section, *re.findall(r"^## (.+)", block.text, re.MULTILINE)][-1]
+            question = _question_in(block.text)
+        if block.kind == "waiting" and was_asked:
+            slides.pop()  # Its answer is not in this edition.
+        elif block.slide_type not in ("", "-") or block.has_figure or (was_asked and block.outputs):
+            slides.append((section, block))
+        elif question:
+            slides.append((section, replace(block, text=question)))
+        was_asked = bool(question)
+    return slides
+
+
+def _question_in(text: str) -> str:
+    """Its paragraph, with the one that sets the scene and a list that follows."""
+    paragraphs = text.split("\n\n")
+    for number, paragraph in reversed(list(enumerate(paragraphs))):
+        if _ASKS.search(paragraph) and not re.match(r"[-\d]", paragraph):
+            scene = paragraphs[max(number - 1, 0) : number] if _ASKS.match(paragraph) else []
+            items = [p for p in paragraphs[number + 1 : number + 2] if p.startswith("1.")]
+            return "\n\n".join([*(p for p in scene if p[0] not in "#|$"), paragraph, *items])
+    return ""

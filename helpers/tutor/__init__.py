@@ -1,0 +1,1 @@
+"""Lo que el alumno ve cuando algo falla: tarjetas en lugar de trazas."""

@@ -1,0 +1,62 @@
+"""Una tarjeta de pocas líneas, legible con cualquier tema y sin depender del color."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+
+from helpers.diagnosticos import Diagnostico
+
+_COLORES = {"✓": "#2e9e6b", "✗": "#e0672f", "○": "#8a939e", "✎": "#3f8fd2", "!": "#c99512"}
+# El error que sigue a la tarjeta repite su título: es para nbgrader, que necesita uno.
+_SIN_ERROR = (
+    "<style>.jp-OutputArea-child:has(.suspenso) + .jp-OutputArea-child {display: none}</style>"
+)
+
+
+def hay_alguien_mirando() -> bool:
+    """Un editor deja contestar a `input()`; quien ejecuta el cuaderno para corregirlo, no."""
+    from IPython import get_ipython
+
+    peticion = getattr(get_ipython(), "parent_header", None) or {}
+    return bool(peticion.get("content", {}).get("allow_stdin"))
+
+
+def mostrar(
+    titulo: str,
+    mensaje: str = "",
+    diagnosticos: Sequence[Diagnostico] = (),
+    unidad: str = "",
+    precede_a_un_error: bool = False,
+) -> None:
+    """El título empieza por su símbolo. Se enlazan los apartados de `unidad`, que es esta."""
+    from IPython.display import display
+
+    color = _COLORES[titulo[0]]
+    partes = [f"<b>{_con_codigo(titulo)}</b>", *map(_linea, mensaje.splitlines())]
+    for diagnostico in diagnosticos:
+        lectura = escape(diagnostico.lectura)
+        if diagnostico.apartado and str(diagnostico.unidad or unidad) == unidad:
+            ancla = escape(diagnostico.apartado.replace(" ", "-"))
+            lectura = f'<a href="#{ancla}" style="text-decoration: underline">{lectura}</a>'
+        partes.append(
+            f'<div style="margin-top: 0.6em"><b>{_con_codigo(diagnostico.titulo)}.</b> '
+            f"{_con_codigo(diagnostico.explicacion)} Repasa {lectura}.</div>"
+        )
+    html = (
+        f'<div class="tarjeta{" suspenso" * precede_a_un_error}" role="status" style="'
+        f"max-width: 46em; padding: 0.5em 0.9em; line-height: 1.5; border-radius: 4px; "
+        f'border-left: 4px solid {color}; background-color: {color}1f">{"".join(partes)}</div>'
+    )
+    texto = "\n".join(filter(None, [titulo, mensaje, *map(str, diagnosticos)]))
+    display({"text/html": html + _SIN_ERROR * precede_a_un_error, "text/plain": texto}, raw=True)
+
+
+def _linea(texto: str) -> str:
+    """Las que van sangradas o en columnas son código, o una tabla."""
+    if "  " in texto:
+        return f'<pre style="margin: 0; background: none; white-space: pre">{escape(texto)}</pre>'
+    return f"<div>{_con_codigo(texto)}</div>"
+
+
+def _con_codigo(texto: str) -> str:
+    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(texto))
