@@ -53,6 +53,7 @@ def test_waiting_for_an_exercise_passes_from_cell_to_cell(run):
     assert "sin resolver" in run(CHECK).shown
     for lesson in ("doble = 2 * x", "print(doble)"):
         assert "espera al ejercicio 9.A" in run(lesson).shown
+        run("def otra():\n    doble = 0\ndict(doble=0)")
 
 
 def test_what_only_a_hidden_test_can_judge_is_not_called_passed(run):

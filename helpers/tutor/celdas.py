@@ -9,7 +9,8 @@ from typing import Any
 from helpers.tutor import tarjeta
 from helpers.tutor.errores import en_espanol
 
-_DEFINE = re.compile(r"(?:def|class)\s+(\w+)|([\w, ()]+)=(?!=)|for ([\w, ()]+) in ")
+_NOMBRES = r"(\(?\w+(?:[ )]*,[ (]*\w+)*\)?)"
+_DEFINE = re.compile(rf"(?:def|class)\s+(\w+)|{_NOMBRES}\s*=(?!=)|for {_NOMBRES} in ")
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,12 @@ _COLORES = {"✓": "#2e9e6b", "✗": "#e0672f", "○": "#8a939e", "✎": "#3f8fd
 _SIN_ERROR = (
     "<style>.jp-OutputArea-child:has(.suspenso) + .jp-OutputArea-child {display: none}</style>"
 )
+# JupyterLab no sigue por sí solo los enlaces a un título con tildes.
+_SALTO = (
+    "const titulo = [...this.closest('.jp-Notebook')?.querySelectorAll('h2') ?? []].find("
+    "h => '#' + (h.dataset.jupyterId ?? h.id) == decodeURI(this.hash));"
+    "if (titulo) { event.stopImmediatePropagation(); titulo.scrollIntoView(); return false }"
+)
 
 
 def hay_alguien_mirando() -> bool:
@@ -36,8 +42,7 @@ def mostrar(
     for diagnostico in diagnosticos:
         lectura = escape(diagnostico.lectura)
         if diagnostico.apartado and str(diagnostico.unidad or unidad) == unidad:
-            ancla = escape(diagnostico.apartado.replace(" ", "-"))
-            lectura = f'<a href="#{ancla}" style="text-decoration: underline">{lectura}</a>'
+            lectura = _enlace(diagnostico.apartado, lectura)
         partes.append(
             f'<div style="margin-top: 0.6em"><b>{_con_codigo(diagnostico.titulo)}.</b> '
             f"{_con_codigo(diagnostico.explicacion)} Repasa {lectura}.</div>"
@@ -49,6 +54,11 @@ def mostrar(
     )
     texto = "\n".join(filter(None, [titulo, mensaje, *map(str, diagnosticos)]))
     display({"text/html": html + _SIN_ERROR * precede_a_un_error, "text/plain": texto}, raw=True)
+
+
+def _enlace(apartado: str, texto: str) -> str:
+    ancla = escape(apartado.replace(" ", "-"))
+    return f'<a href="#{ancla}" onclick="{_SALTO}" style="text-decoration: underline">{texto}</a>'
 
 
 def _linea(texto: str) -> str:

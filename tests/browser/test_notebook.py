@@ -64,7 +64,7 @@ def test_an_explorer_moves_and_survives_reopening(notebook):
     output = notebook.run("u02-c43")
     picture = output.locator("img.widget-image")
     before = picture.get_attribute("src")
-    output.locator(".noUi-handle").first.press("ArrowRight")
+    output.locator(".noUi-base").first.click()
     expect(picture).not_to_have_attribute("src", before)
     notebook.reopen()
     cell = notebook.go_to("u02-c43")

@@ -135,4 +135,4 @@ def test_the_judge_is_confined_too(run, runner, private):
         pytest.skip("No confinement here")
     (secret := private / "marks.txt").touch()
     outcome = run(SET_UP, judged("a", f"open({str(secret)!r})"), check("b", "pass"))
-    assert "PermissionError" in outcome.notebook.cells[1].outputs[-1].evalue
+    assert "PermissionError" in told(outcome)
