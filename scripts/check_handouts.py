@@ -17,9 +17,9 @@ from typing import Annotated
 import nbformat
 import typer
 
-from course.demo import solved
 from course.model import cells
 from course.model.folder import CourseFolder
+from course.model.master import solved
 
 # Google's published list, of August 2026. TensorFlow and the kernel are whichever fit these.
 COLAB = """keras==3.13.2 ipython==7.34.0 ipywidgets==7.7.1 numpy==2.1.3 pandas==2.2.3
@@ -77,13 +77,15 @@ def main(
         for name in map(teacher.unit_name, units or teacher.unit_names()):
             (desk := home / "muestra" / name).mkdir(parents=True)
             handout = teacher.handouts / f"{name}.zip"
-            if kind is Kind.colab:  # There, the first cell unzips it.
-                (desk / handout.name).write_bytes(handout.read_bytes())
+            notebook = solved(teacher.unit(name).masters[0])
+            if kind is Kind.colab:  # There, the single file is all that they have.
+                single = nbformat.read(handout.with_suffix(".ipynb"), 4)
+                notebook.cells[1:1] = [cell for cell in single.cells if cell.id == "archivos"]
                 requirements = "\n".join(COLAB.split())
             else:
                 zipfile.ZipFile(handout).extractall(desk)
                 requirements = (desk / "requirements.txt").read_text("utf-8")
-            nbformat.write(solved(teacher.unit(name).masters[0]), path := desk / f"{name}.ipynb")
+            nbformat.write(notebook, path := desk / f"{name}.ipynb")
             faults = run_all(environment(home, python, requirements, made), path)
 
             course(teacher.root, "grade", name, str(path.rename(home / "muestra.ipynb")))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from course.site.lesson import Block, Lesson
 
-_ASKS = re.compile(r"\*\*(Antes de ejecutar|Haz (una|dos) predicci|¿)")
+_ASKS = re.compile(r"\*\*(Antes de ejecutar|[Hh]az (una|dos) predicci|¿[^*]+\*\*$)")
 Slide = tuple[str, Block]  # With the section that it is in.
 
 
@@ -35,5 +35,5 @@ def _question_in(text: str) -> str:
         if _ASKS.search(paragraph) and not re.match(r"[-\d]", paragraph):
             scene = paragraphs[max(number - 1, 0) : number] if _ASKS.match(paragraph) else []
             items = [p for p in paragraphs[number + 1 : number + 2] if p.startswith("1.")]
-            return "\n\n".join([*(p for p in scene if p[0] not in "#|$"), paragraph, *items])
+            return "\n\n".join([*(p for p in scene if p[0] not in "#|$<"), paragraph, *items])
     return ""
