@@ -73,6 +73,7 @@ def test_a_handout_asks_for_the_graders_series():
 
 
 @pytest.mark.parametrize("unit", KERAS_UNITS)
+@pytest.mark.slow
 def test_without_tensorflow_the_keras_units_say_so(unit, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "tensorflow", None)
     monkeypatch.setitem(sys.modules, "keras", None)

@@ -23,7 +23,10 @@ from course.run.cluster import worker as cluster_worker
 from tests.run.notebooks import check, job, student, teacher
 from tests.run.waiting import has_ended, wait_for
 
-pytestmark = pytest.mark.skipif(not confinement.closes_network(), reason="Workers must confine")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not confinement.closes_network(), reason="Workers must confine"),
+]
 
 # Left alone, Dask finds the machine's address by asking for a route to a public one.
 DASK = """if True:

@@ -11,6 +11,8 @@ from course.demo import solved
 from course.model.folder import CONFIG_FILE, CourseFolder
 from tests.teacher.kit import ROOT, needs_tensorflow, run_in
 
+pytestmark = pytest.mark.slow
+
 NAME = "09_estadística"
 
 
@@ -105,7 +107,6 @@ def test_misconceptions_that_cannot_be_read_are_named(folder):
     assert result.code == 1 and "diagnosticos.toml" in result.err.replace("\n", "")
 
 
-@pytest.mark.slow
 @needs_tensorflow
 def test_the_courses_own_units_pass(tmp_path):
     shutil.copy(ROOT / CONFIG_FILE, tmp_path)

@@ -13,7 +13,7 @@ from course.gradebook.backups import KEPT
 from tests.teacher.kit import HALF_RIGHT, RIGHT, UNIT, Course, snapshot
 from tests.teacher.test_moodle import download
 
-pytestmark = pytest.mark.xdist_group("damage")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("damage")]
 MARKS = {"Muestra Otra": ("needs_review", 8), "Muestra Una": ("graded", 9)}
 
 
@@ -62,7 +62,6 @@ def test_a_damaged_gradebook_is_refused_and_restored(course, damage):
     assert "Casi." in course.page("Muestra Una")
 
 
-@pytest.mark.slow
 def test_a_deleted_gradebook_starts_again_but_nothing_is_overwritten(course):
     (course.root / "gradebook.db").unlink()
     assert "marking starts again" in course.ok("grade", UNIT).err
@@ -88,7 +87,6 @@ def test_backups_roll_and_only_changes_make_one(course):
     assert course.marks()["Muestra Una"] == ("graded", 8.2)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("record", ['{"inputs": {"subm', "[]", "7"])
 def test_a_damaged_notebook_or_record_is_graded_again(course, record):
     os.truncate(course.root / "autograded" / "Muestra Una" / UNIT / f"{UNIT}.ipynb", 500)
@@ -110,7 +108,6 @@ import course.__main__
 """
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("rename", [2, 3, 4, 5])
 def test_an_import_killed_between_its_renames_is_finished(course, rename):
     newer = download(course, people(HALF_RIGHT))

@@ -9,6 +9,8 @@ from nbformat.v4 import new_code_cell, new_output
 
 from tests.teacher.kit import CODE_ONLY, ROOT, UNIT, cell_of
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_check_that_needs_the_students_process_gives_the_same_marks_with_a_warning(course):
     with course.editing_master() as master:

@@ -12,6 +12,8 @@ import pytest
 
 from tests.teacher.kit import CODE_ONLY, UNIT
 
+pytestmark = pytest.mark.slow
+
 EXPECTED = {f"muestra-{n}": ("graded", 8 if n % 2 else 4) for n in range(6)}
 
 

@@ -6,11 +6,14 @@ import getpass
 import shutil
 
 import nbformat
+import pytest
 from nbgrader.apps import NbGraderAPI
 from traitlets.config import Config
 
 from course.model.folder import CourseFolder
 from tests.teacher.kit import CODE_ONLY, HALF_RIGHT, UNIT, cell_of
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_whole_cycle_through_an_exchange(course):

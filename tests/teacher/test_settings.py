@@ -11,6 +11,8 @@ from nbgrader.converters import Autograde, GenerateFeedback
 from course.model.settings import HONOURED
 from tests.teacher.kit import CODE_ONLY, PICTURE, RIGHT, UNIT, cell_of, tagged
 
+pytestmark = pytest.mark.slow
+
 IGNORED = {
     "Autograde.autograde_preprocessors": '.append("nbgrader.preprocessors.ClearOutput")',
     "Autograde.sanitize_preprocessors": " = []",
@@ -109,7 +111,6 @@ def test_a_notebook_that_cannot_be_released_gets_its_cause(course, spoil, says):
     assert says in line.rpartition(".ipynb")[2]
 
 
-@pytest.mark.slow
 def test_a_students_files_shadow_nothing(course):
     (course.master.parent / "dado.py").write_text("WHOSE = 'teacher'")
     with course.editing_master() as notebook:
@@ -134,7 +135,6 @@ def test_a_students_files_shadow_nothing(course):
     assert course.rows()["muestra"].score == 9
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Needs a kernel through Jupyter's own manager")
 def test_salted_autotests_do_not_look_like_a_changed_unit(course):
     (course.root / "autotests.yml").write_text(

@@ -12,7 +12,7 @@ from tests.rebuild.edits import mangle
 from tests.teacher.kit import run_in
 from tests.units.bench import UNITS
 
-pytestmark = pytest.mark.xdist_group("demo")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("demo")]
 
 
 @pytest.fixture(scope="module")
