@@ -38,7 +38,8 @@ class Referencia:
         casos, obligatorios = [], len(self.parametros) - len(self.correcta.__defaults__ or ())
         for numero in range(self.cuantos):
             sorteos = (self.generar(Azar(numero, self.cuantos, n)) for n in range(_INTENTOS))
-            datos = next(datos for datos in sorteos if datos is not None)
+            if (datos := next((datos for datos in sorteos if datos is not None), None)) is None:
+                raise ValueError(f"al sortear un caso, {_INTENTOS} intentos han dado None")
             datos = datos if isinstance(datos, tuple) else (datos,)
             if not obligatorios <= len(datos) <= len(self.parametros):
                 raise TypeError(
