@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import same_color, to_rgb
 from matplotlib.legend import Legend
-from matplotlib.lines import Line2D
+from matplotlib.lines import AxLine, Line2D
 from matplotlib.patches import Patch
 
 from helpers.pruebas.fallos import incorrecta
@@ -142,7 +142,10 @@ def _trazos(axes: Axes) -> Iterator[tuple[Artist, Numeros]]:
     for artista in axes.get_children():
         if not artista.get_visible():
             continue
-        if isinstance(artista, Line2D):
+        if isinstance(artista, AxLine):  # Sus puntos no vienen en las unidades de los ejes.
+            a_los_ejes = artista.get_transform() - axes.transData
+            yield artista, a_los_ejes.transform(artista.get_xydata()).round(9)
+        elif isinstance(artista, Line2D):
             yield artista, np.asarray(artista.get_xydata(), dtype=float)
         elif isinstance(artista, PathCollection):
             yield artista, np.asarray(artista.get_offsets(), dtype=float)

@@ -127,28 +127,20 @@ class Dibujo:
 
     def debe_tener_imagen(self, pixeles: Any, forma: tuple[int, int]) -> None:
         """`pixeles` va renglón a renglón. Da igual que se hayan reescalado o invertido."""
-        imagenes = figuras.imagenes(self.ejes)
-        self.exigir(imagenes, "No veo ninguna imagen dibujada con `imshow`.")
-        imagen = np.asarray(imagenes[0], float).squeeze()
-        self.exigir(imagen.shape == forma, f"La imagen tiene forma {imagen.shape}, no {forma}.")
-        derecha, traspuesta = (
-            abs(np.corrcoef(vista.ravel(), pixeles)[0, 1]) > 0.9999 for vista in (imagen, imagen.T)
-        )
+        datos, en_pantalla, _ = self._imagen()
+        self.exigir(datos.shape == forma, f"La imagen tiene forma {datos.shape}, no {forma}.")
         self.exigir(
-            derecha,
+            _muestra(datos, pixeles) or _muestra(en_pantalla, pixeles),
             "La imagen no muestra esos píxeles, cada uno en su sitio.",
-            "imagen_traspuesta" if traspuesta else None,
+            "imagen_traspuesta" if _muestra(datos.T, pixeles) else None,
         )
 
-    def debe_verse_la_imagen(self) -> None:
+    def debe_verse_la_imagen(self, pixeles: Any) -> None:
         """Del derecho, y con algún contraste."""
-        datos = np.asarray(figuras.imagenes(self.ejes)[0], float).squeeze()
-        colores = np.asarray(figuras.como_se_ve(self.ejes), float)
+        _, en_pantalla, colores = self._imagen()
         self.exigir(np.ptp(colores, axis=(0, 1)).max() > 0.2, "La imagen sale de un solo color.")
-        # En el sitio que les toca, los píxeles iguales tienen el mismo color.
-        parejas = np.unique(np.c_[datos.ravel(), colores.reshape(-1, 3)], axis=0)
         self.exigir(
-            len(parejas) == len(np.unique(datos)),
+            _muestra(en_pantalla, pixeles),
             "La imagen sale cabeza abajo o reflejada: el primer renglón va arriba.",
         )
 
@@ -208,6 +200,11 @@ class Dibujo:
             hallados.append(min(numeros, key=lambda n: abs(n - pedido), default=np.nan))
         return hallados
 
+    def _imagen(self) -> list[Numeros]:
+        vistas = figuras.primera_imagen(self.ejes)
+        self.exigir(vistas, "No veo ninguna imagen dibujada con `imshow`.")
+        return [np.asarray(vista, float) for vista in vistas]
+
     def _ejes_con_matriz(self) -> list[Any]:
         return [a for a, hay in zip(self.ejes, figuras.matrices(self.ejes), strict=True) if hay]
 
@@ -247,3 +244,7 @@ class Dibujo:
             f"Curvas en la gráfica: {len(self.curvas)}. Ninguna tiene los valores de {nombre}.",
             diagnostico=sospechas[0] if sospechas else None,
         )
+
+
+def _muestra(imagen: Numeros, pixeles: Any) -> bool:
+    return bool(abs(np.corrcoef(imagen.ravel(), pixeles)[0, 1]) > 0.9999)

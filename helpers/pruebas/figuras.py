@@ -34,11 +34,6 @@ def verticales(ejes: list[Axes], solo_rectas: bool) -> list[float]:
 
 
 @observador
-def imagenes(ejes: list[Axes]) -> list[Numeros]:
-    return [np.asarray(imagen.get_array(), float) for axes in ejes for imagen in axes.images]
-
-
-@observador
 def matrices(ejes: list[Axes]) -> list[list[dict[str, float]]]:
     return [[a.datos for a in axes.artists if isinstance(a, Matriz)] for axes in ejes]
 
@@ -49,14 +44,18 @@ def defecto(axes: Axes) -> str:
 
 
 @observador
-def como_se_ve(ejes: list[Axes]) -> Numeros:
-    """Los colores de la primera imagen, tal como quedan en pantalla."""
-    axes, imagen = next((axes, imagen) for axes in ejes for imagen in axes.images)
-    izquierda, derecha, abajo, arriba = imagen.get_extent()
-    del_derecho = (arriba > abajo) != bool(axes.yaxis_inverted())
-    filas = 1 if del_derecho == (imagen.origin == "upper") else -1
-    columnas = 1 if (derecha > izquierda) != bool(axes.xaxis_inverted()) else -1
-    return imagen.to_rgba(np.asarray(imagen.get_array()).squeeze())[::filas, ::columnas, :3]
+def primera_imagen(ejes: list[Axes]) -> list[Numeros]:
+    """Sus datos en gris, los mismos según quedan en pantalla, y sus colores. O nada."""
+    for axes in (con_imagen for con_imagen in ejes if con_imagen.images):
+        imagen = axes.images[0]
+        izquierda, derecha, abajo, arriba = imagen.get_extent()
+        del_derecho = (arriba > abajo) != bool(axes.yaxis_inverted())
+        filas = 1 if del_derecho == (imagen.origin == "upper") else -1
+        columnas = 1 if (derecha > izquierda) != bool(axes.xaxis_inverted()) else -1
+        datos = np.asarray(imagen.get_array())
+        gris = np.atleast_3d(datos).mean(axis=2)
+        return [gris, gris[::filas, ::columnas], imagen.to_rgba(datos)[..., :3]]
+    return []
 
 
 @observador
