@@ -63,7 +63,7 @@ def test_only_the_working_widget_hides_the_still_picture(call, shown):
     assert WIDGET not in still
     assert base64.b64decode(still["image/png"]) == bytes(image.value)
     css_class = still["text/html"].split('"')[1]
-    assert f"img.{css_class} {{ display: none }}" in style.value
+    assert f"div.{css_class} {{ display: none }}" in style.value
 
 
 @each_explorer

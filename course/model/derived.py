@@ -27,6 +27,11 @@ def complete_checks(notebook: NotebookNode, resources: dict) -> tuple[NotebookNo
     return notebook, resources
 
 
+def untitled(source: str) -> str:
+    """A check's code without the title that `complete_checks` gave it."""
+    return re.sub(r"\A# @title Comprobación .*\n", "", source)
+
+
 def fold(cell: NotebookNode, title: str) -> None:
     """JupyterLab and VS Code show only its first line, and Colab only that title."""
     if not re.match(r"# ?@title|%%", cell.source):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import helpers
 from course.model import cells
+from course.model.derived import untitled
 from course.model.unit import Unit
 
 _COURSE = Path(__file__).parents[1]
@@ -28,7 +29,7 @@ def of_unit(unit: Unit) -> str:
     """Outputs and editors' metadata are left out: merely running the master changes nothing."""
     notebooks = {
         master.name: [
-            (cell.cell_type, cell.source, cells.grade_id(cell), cells.points(cell))
+            (cell.cell_type, untitled(cell.source), cells.grade_id(cell), cells.points(cell))
             + (cells.is_answer(cell), cells.is_test(cell), cells.is_locked(cell))
             for cell in master.written.cells
         ]

@@ -7,6 +7,7 @@ import pytest
 
 from course.grading.submission import model_answers
 from course.model import cells
+from course.model.derived import untitled
 from course.model.folder import CourseFolder
 from course.model.outline import libraries_to_preload
 from course.run.host.runner import Runner
@@ -79,12 +80,10 @@ def test_the_judge_agrees_on_every_answer_word_for_word(unit, bench, subtests):
     trials = [(entry["cell"], entry["code"]) for entry in catalogue["right"] + catalogue["wrong"]]
     trials += [(a, "", later) for a in bench.answers for later in bench.later_answers_that_use(a)]
     (job,) = model_answers(CourseFolder.at(ROOT).unit(unit)).jobs("", timeout=600)
-    assert all(
-        test.source in job.outline.checks for tests in bench.tests.values() for test in tests
-    )
+    judged = {untitled(source): source for source in job.outline.checks}
     for number, (answer, code, *later) in enumerate(trials):
         tests = bench.tests[later[0] if later else answer]
-        tests = [check(f"{number}/{cells.grade_id(test)}", test.source) for test in tests]
+        tests = [check(f"{number}/{cells.grade_id(test)}", judged[test.source]) for test in tests]
         job.notebook.cells += [student(bench.set_aside(answer)), student(code), *tests]
         job.notebook.cells.append(student(PUT_BACK))
     with Runner(1, preload=libraries_to_preload([job.notebook])) as runner:
