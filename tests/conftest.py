@@ -1,0 +1,3 @@
+import matplotlib
+
+matplotlib.use("agg")  # On a desktop, pyplot would open windows.
