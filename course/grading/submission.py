@@ -16,6 +16,7 @@ from course.model.master import Master
 from course.model.notes import Note
 from course.model.outline import Outline, outline
 from course.model.unit import Unit
+from course.model.written import Written, written_in
 from course.pages.markdown import pictures_named_in
 from course.people.sender import TIMESTAMP
 from course.rebuild import find_work, rebuild
@@ -29,6 +30,7 @@ class Submission:
     own_files: dict[str, bytes]
     notes: list[Note] = field(default_factory=list)
     timestamp: datetime | None = None
+    written: Written = Written([])
     outcomes: dict[str, Outcome] = field(default_factory=dict)
 
     def jobs(self, student: str, timeout: float, judged: bool = True) -> Iterator[Job]:
@@ -68,6 +70,8 @@ def prepare(
             is_prose = cells.origin(cell) == "student" and cell.cell_type == "markdown"
             if is_prose and (pictures := pictures_named_in(cell.source, work.files)):
                 cell.attachments = nbformat.from_dict(pictures | cell.get("attachments", {}))
+    sent = work.notebooks.values()
+    submission.written = written_in(unit, submission.notebooks, sent, work.file_names)
     try:
         submission.timestamp = course.layout.get_existing_timestamp(str(folder))
     except (ValueError, OverflowError, AttributeError):  # The last, from nbgrader's own handler.

@@ -26,6 +26,7 @@ class Work:
     notebooks: dict[str, NotebookNode]  # By Master.name. Cells only, without their outputs.
     notes: list[Note]
     files: dict[str, bytes]  # Their own, by path from the notebook's folder.
+    file_names: list[str]  # Of the notebooks.
 
 
 @dataclass(eq=False)
@@ -68,7 +69,7 @@ def find_work(folder: Path, unit: Unit, other_units: Callable[[], Iterable[Unit]
             notes.append(Note("files_not_graded", causes=doubts[:3], review=True))
         sent = [file for file, _ in contents.others] + contents.archives
         files, remarks = own_files(sent, [c.file for c in chosen], unit, notebooks.values())
-    return Work(notebooks, notes + remarks, files)
+    return Work(notebooks, notes + remarks, files, [copy.file.path for copy in chosen])
 
 
 def _sift(
