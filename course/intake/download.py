@@ -46,6 +46,7 @@ def import_submissions(
     if unlimited(submitted).resolve().is_relative_to(whole):
         raise CourseError(f"{origin} holds the course itself. Name the download or its folder.")
     units = {k.unit for k in known} | {path.name for path in submitted.parent.glob("source/*/")}
+    sitting, unit = unit.name, unit.first_sitting
     try:
         with ExitStack() as stack:
             submissions, warnings = split(_list(origin, stack), unit, units, origin.stem)
@@ -56,9 +57,9 @@ def import_submissions(
                     f"{origin} holds the class's work for {other}, not for {unit.name}. "
                     f"Nothing was imported. Run `course grade {other}` on it."
                 )
-            ids, doubts = assign_ids(list(submissions), unit.name, known)
+            ids, doubts = assign_ids(list(submissions), sitting, known)
             by_id = {ids[sender]: (sender, files) for sender, files in submissions.items()}
-            if reverted := store(by_id, submitted, unit.name):
+            if reverted := store(by_id, submitted, sitting):
                 warnings.append(
                     f"{origin} brings back earlier work of {'; '.join(reverted)}. "
                     "If it is an old download, grade the newest one again."

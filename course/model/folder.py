@@ -11,7 +11,7 @@ from traitlets.config import Config
 from course.model.errors import CourseError
 from course.model.paths import unlimited
 from course.model.settings import load_config
-from course.model.unit import Unit, read_unit
+from course.model.unit import RESIT, Unit, read_unit
 
 CONFIG_FILE = "nbgrader_config.py"
 
@@ -49,6 +49,8 @@ class CourseFolder:
         names = sorted(name for name in folders if not name.startswith("."))
         if not names:
             raise CourseError(f"{self.source} has no unit. A unit is a folder with a notebook.")
+        if taken := [name for name in names if name.endswith(RESIT)]:
+            raise CourseError(f"Rename source/{taken[0]}: names that end so are kept for resits.")
         return names
 
     def unit_name(self, prefix: str) -> str:
@@ -63,7 +65,9 @@ class CourseFolder:
         raise CourseError(f"There is no unit '{prefix}'. Choose one: {', '.join(names)}.")
 
     def unit(self, name: str) -> Unit:
-        return read_unit(self.source / name, self.config, self.layout)
+        """The unit of that name, or its resit."""
+        unit = read_unit(self.source / name.removesuffix(RESIT), self.config, self.layout)
+        return unit.resit if name.endswith(RESIT) else unit
 
     def submissions(self, unit: str) -> dict[str, Path]:
         """Each student's folder for the unit, by student id."""

@@ -1,4 +1,4 @@
-"""What grading tells the teacher, as a code and its details. notes.toml words each one."""
+"""What the teacher is told, as a code and its details. The files in wordings/ word each one."""
 
 import tomllib
 from collections.abc import Sequence
@@ -58,7 +58,8 @@ def stored_note(stored: Any) -> Any:
 @cache
 def wordings() -> dict[str, list[str]]:
     """English and Spanish, by code."""
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    files = sorted(Path(__file__).with_name("wordings").glob("*.toml"))
+    return tomllib.loads("\n".join(path.read_text("utf-8") for path in files))
 
 
 def _worded(detail: Any, language: Language) -> Any:

@@ -1,7 +1,7 @@
 """One folder of source/: its notebooks and the files that they need."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from course.model.master import Master, read_master
 from helpers.diagnosticos import PROPIOS, Diagnostico, catalogo
 
 FOR_THE_JUDGE = "datos_ocultos"
+RESIT = "-recuperacion"  # After a unit's name, the assignment that keeps its second attempts.
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,14 @@ class Unit:
     def misconceptions(self) -> dict[str, Diagnostico]:
         """The course's, and the unit's own."""
         return catalogo(self.files.get(PROPIOS, b""))
+
+    @property
+    def first_sitting(self) -> "Unit":
+        return replace(self, name=self.name.removesuffix(RESIT))
+
+    @property
+    def resit(self) -> "Unit":
+        return replace(self, name=self.first_sitting.name + RESIT)
 
 
 def read_unit(folder: Path, config: Config, layout: CourseDirectory) -> Unit:

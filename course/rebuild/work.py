@@ -52,6 +52,7 @@ class _Copy:
 
 def find_work(folder: Path, unit: Unit, other_units: Callable[[], Iterable[Unit]] = tuple) -> Work:
     """`other_units` is called only for a notebook that is not plainly this unit's."""
+    unit = unit.first_sitting
     others = cache(lambda: [other for other in other_units() if other.name != unit.name])
     notes: list[Note] = []
     with open_submission(folder) as contents:
