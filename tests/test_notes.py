@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import asdict
+from pathlib import Path
 from string import Formatter
 
 from course.model.notes import Note, stored_note, wordings
@@ -10,12 +11,20 @@ from course.run.wire.messages import Cause, Finding
 from tests.units.bench import ROOT
 
 
+def details_of(wording):
+    """`{origin.name}` is a use of `origin`."""
+    return {field.partition(".")[0] for _, field, *_ in Formatter().parse(wording) if field}
+
+
 def test_both_languages_use_the_same_details():
     for code, (english, spanish) in wordings().items():
-        details = [
-            {field for _, field, *_ in Formatter().parse(t) if field} for t in (english, spanish)
-        ]
-        assert details[0] == details[1], code
+        assert details_of(english) == details_of(spanish), code
+
+
+def test_the_spanish_names_an_upload_without_its_folder():
+    note = Note("download_damaged", origin=(origin := Path("subidas", "clase.zip")))
+    assert str(note).startswith(f"{origin} is damaged.")
+    assert note.worded("es").startswith("clase.zip está dañado.")
 
 
 def test_every_code_has_a_wording_and_every_wording_a_use():

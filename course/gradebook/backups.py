@@ -10,6 +10,7 @@ from pathlib import Path
 
 from course.model.errors import CourseError
 from course.model.folder import CourseFolder
+from course.model.notes import Note
 
 log = logging.getLogger(__name__)
 KEPT = 10
@@ -50,10 +51,9 @@ def check_gradebook(course: CourseFolder) -> None:
     if database is None:
         return
     if damage := _damage(course, database):
-        way_back = "Run `course restore`" if backups_of(course) else "Put back a copy of it"
+        way_back = Note("run_restore") if backups_of(course) else Note("put_a_copy_back")
         raise CourseError(
-            f"The gradebook cannot be used: {damage}. "
-            f"{way_back}; or, to start again without your marks and comments, delete {database}."
+            Note("gradebook_unusable", damage=damage, way_back=way_back, database=database)
         )
     if not database.exists() and _has_been_graded(course):
         aside = _folder(course) / f"pages-{_now()}"
@@ -62,10 +62,8 @@ def check_gradebook(course: CourseFolder) -> None:
             for student in folder.glob("*/"):
                 (aside / folder.name).mkdir(exist_ok=True)
                 shutil.move(student, aside / folder.name)
-        log.warning(
-            "There is no %s, so marking starts again. The earlier pages are now in %s.%s",
-            *(database.name, aside, " `course restore` lists backups." * bool(backups_of(course))),
-        )
+        again = Note("marking_starts_again", file=database.name, aside=aside)
+        log.warning(Note("with_backups", note=again) if backups_of(course) else again)
 
 
 def restore_gradebook(course: CourseFolder, backup: Path | None) -> tuple[Path, Path | None]:
@@ -89,19 +87,19 @@ def restore_gradebook(course: CourseFolder, backup: Path | None) -> tuple[Path, 
     return backup, aside
 
 
-def _damage(course: CourseFolder, database: Path) -> str | None:
+def _damage(course: CourseFolder, database: Path) -> Note | None:
     if not database.exists():
         return None
     try:
         with closing(sqlite3.connect(database)) as connection:
             if connection.execute("pragma quick_check(1)").fetchone() != ("ok",):
-                return "it is damaged"
+                return Note("gradebook_is_damaged")
     except sqlite3.OperationalError as error:  # Locked or unreachable, which no backup mends.
-        raise CourseError(f"The gradebook cannot be used: {error}. Try again.") from error
+        raise CourseError(Note("gradebook_unreachable", error=str(error))) from error
     except sqlite3.DatabaseError as error:
-        return str(error)
+        return Note("gradebook_is_unreadable", error=str(error))
     if not _has_students(database) and _has_been_graded(course):
-        return f"it is empty, although {course.autograded.name}/ holds graded work"
+        return Note("gradebook_is_emptied", folder=course.autograded.name)
     return None
 
 

@@ -13,6 +13,7 @@ from nbgrader import api, utils
 from course.model import cells
 from course.model.errors import CourseError
 from course.model.master import Master
+from course.model.notes import Note
 from course.model.unit import Unit
 
 _KINDS: dict[type, Callable[[NotebookNode], bool]] = {
@@ -99,10 +100,7 @@ def _sync_notebook(db: Any, notebook: api.Notebook, master: Master) -> bool:
 
 def _remove_cell(db: Any, cell: api.BaseCell) -> None:
     if any(map(is_teachers_own, [*cell.grades, *cell.comments])):
-        raise CourseError(
-            f"Cell '{cell.name}' is gone from {cell.notebook.name}.ipynb, but it holds marks or "
-            "comments of yours. Put its id back, or clear them in formgrader first."
-        )
+        raise CourseError(Note("marked_cell_gone", cell=cell.name, notebook=cell.notebook.name))
     for row in [*cell.grades, *cell.comments, cell]:
         db.delete(row)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from course.model.errors import CourseError
 from course.model.folder import CourseFolder
+from course.model.notes import Note
 from course.model.outline import libraries_to_preload
 from course.model.settings import Confinement
 from course.model.unit import Unit
@@ -28,31 +29,25 @@ def runner_for(
     cache = course.state / "lessons" / unit.name
     with ClusterRunner(cluster, *terms) if cluster else Runner(jobs, *terms, cache=cache) as runner:
         if runner.warning:
-            log.warning("%s", runner.warning)
+            log.warning(runner.warning)
         yield runner
 
 
-def what_is_missing(unit: Unit) -> str | None:
+def what_is_missing(unit: Unit) -> Note | None:
     """Why this computer cannot grade the unit, if it cannot."""
     needed = {name.partition(".")[0] for name in _preload(unit)} & {"keras", "tensorflow"}
-    if all(map(find_spec, needed)):
-        return None
-    return (
-        f"{unit.name} needs TensorFlow and Keras, which are not installed: there is no TensorFlow "
-        "for Intel Macs, Windows on ARM or Python 3.15. Grade it on another computer or Python."
-    )
+    return None if all(map(find_spec, needed)) else Note("tensorflow_absent", unit=unit.name)
 
 
 def readable_folders(course: CourseFolder) -> list[Path]:
     names = Confinement(config=course.config).readable_folders
     folders = [(course.root / Path(name).expanduser()).resolve() for name in names]
     for folder in folders:
-        where = f"{folder}, in c.Confinement.readable_folders,"
         if not folder.exists():
-            raise CourseError(f"{where} does not exist. Correct it in nbgrader_config.py.")
+            raise CourseError(Note("readable_folder_absent", folder=folder))
         secret = (folder.is_relative_to(path.resolve()) for path in _private(course))
         if folder == course.root.resolve() or any(secret):
-            raise CourseError(f"{where} holds solutions or marks. Give the data its own folder.")
+            raise CourseError(Note("readable_folder_private", folder=folder))
     return folders
 
 

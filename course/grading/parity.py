@@ -26,10 +26,7 @@ class Parity:
         for master in unit.masters:
             kernel = master.source.metadata.get("kernelspec", {}).get("name")
             if kernel not in _OUR_KERNEL:
-                log.warning(
-                    "%s.ipynb asks for the kernel '%s', but runs in the Python of `course`.",
-                    *(master.name, kernel),
-                )
+                log.warning(Note("asks_for_other_kernel", notebook=master.name, kernel=kernel))
 
     def notes(self, outcome: Outcome) -> list[Note]:
         tests = filter(cells.is_test, self._quiet(outcome.notebook, {})[0].cells)

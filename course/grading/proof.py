@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from course.grading.submission import Submission, model_answers
 from course.model import cells
-from course.model.notes import Note
+from course.model.notes import Note, Phrase
 from course.model.unit import Unit
 from course.model.verdict import Verdict, set_verdict
 from course.model.writing import write_file
@@ -53,16 +53,11 @@ class Proof:
             hopeless = _failed(outcome) & _failed(in_kernel[name]) if name in in_kernel else set()
             if beyond := _failed(outcome) - hopeless:
                 log.warning(
-                    "In %s.ipynb, %s works only in the student's own process, so that notebook is "
-                    "graded there, where a mark can be forged.",
-                    *(name, ", ".join(sorted(beyond))),
+                    Note("checks_beside_student", notebook=name, cells=", ".join(sorted(beyond)))
                 )
             if hopeless:
-                log.warning(
-                    "The model answer of %s.ipynb fails %s here (%s). Mend that, and grade again "
-                    "with --force. Data outside the unit needs c.Confinement.readable_folders.",
-                    *(name, ", ".join(sorted(hopeless)), _first_error(in_kernel[name].notebook)),
-                )
+                tests, error = ", ".join(sorted(hopeless)), _first_error(in_kernel[name].notebook)
+                log.warning(Note("model_answer_fails", notebook=name, cells=tests, error=error))
         return _by_notebook(in_judge), _by_notebook(in_kernel)
 
     def _try(self, judged: bool) -> dict[str, Outcome]:
@@ -80,7 +75,7 @@ def _failed(outcome: Outcome) -> set[str]:
     return {name for name, test in tests.items() if outcome.points[name] < cells.points(test)}
 
 
-def _first_error(notebook: NotebookNode) -> str:
+def _first_error(notebook: NotebookNode) -> Phrase:
     outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
     errors = (f"{o.ename}: {o.evalue}"[:200] for o in outputs if o.output_type == "error")
-    return next(errors, "it earns only part of the points")
+    return next(errors, Note("earns_only_part"))

@@ -16,6 +16,7 @@ from course.intake.notebooks import is_named_as_notebook, read_notebook
 from course.intake.recognise import likeness
 from course.intake.store import known_submissions, store
 from course.model.errors import CourseError
+from course.model.notes import Note
 from course.model.paths import unlimited
 from course.model.unit import Unit
 from course.people.ids import assign_ids
@@ -30,7 +31,7 @@ class Student:
 @dataclass(frozen=True)
 class Imported:
     students: list[Student]
-    warnings: list[str]
+    warnings: list[Note]
 
 
 def import_submissions(
@@ -44,7 +45,7 @@ def import_submissions(
             raise _nothing_submitted(origin, unit)
         return Imported([Student(*pair) for pair in present.items()], [])
     if unlimited(submitted).resolve().is_relative_to(whole):
-        raise CourseError(f"{origin} holds the course itself. Name the download or its folder.")
+        raise CourseError(Note("download_holds_course", origin=origin))
     units = {k.unit for k in known} | {path.name for path in submitted.parent.glob("source/*/")}
     sitting, unit = unit.name, unit.first_sitting
     try:
@@ -54,26 +55,22 @@ def import_submissions(
                 raise _nothing_submitted(origin, unit)
             if other := _other_unit(submissions, unit, cache(lambda: list(all_units()))):
                 raise CourseError(
-                    f"{origin} holds the class's work for {other}, not for {unit.name}. "
-                    f"Nothing was imported. Run `course grade {other}` on it."
+                    Note("download_of_other_unit", origin=origin, other=other, unit=unit.name)
                 )
             ids, doubts = assign_ids(list(submissions), sitting, known)
             by_id = {ids[sender]: (sender, files) for sender, files in submissions.items()}
             if reverted := store(by_id, submitted, sitting):
                 warnings.append(
-                    f"{origin} brings back earlier work of {'; '.join(reverted)}. "
-                    "If it is an old download, grade the newest one again."
+                    Note("download_is_older", origin=origin, students="; ".join(reverted))
                 )
     except Refused as error:
-        raise CourseError(
-            f"Nothing was imported from {origin}: {error}. Download it again, or take that out."
-        ) from error
+        raise CourseError(Note("download_refused", origin=origin, cause=error.note)) from error
     except (zipfile.BadZipFile, zlib.error) as error:
-        raise CourseError(f"{origin} is damaged. Download it again.") from error
+        raise CourseError(Note("download_damaged", origin=origin)) from error
     except OSError as error:
+        cause = error.strerror or str(error)
         raise CourseError(
-            f"Could not copy {origin} into {submitted}: {error.strerror or error}. "
-            "No work was lost; mend that and run the command again."
+            Note("download_not_copied", origin=origin, submitted=submitted, error=cause)
         ) from error
     students = [Student(id_, sender.name) for sender, id_ in ids.items()]
     return Imported(sorted(students, key=lambda student: student.id), warnings + doubts)
@@ -83,16 +80,14 @@ def _list(origin: Path, stack: ExitStack) -> list[File]:
     if origin.is_dir():
         files = in_folder(origin)
     elif not origin.is_file():
-        raise CourseError(f"There is no {origin}. Name a ZIP or a folder of submissions.")
+        raise CourseError(Note("download_absent", origin=origin))
     elif origin.suffix.lower() == ".ipynb":
         files = [File((origin.name,), origin.stat().st_size, lambda: origin.open("rb"))]
     else:
         try:
             files = in_zip(stack.enter_context(zipfile.ZipFile(origin)))
         except ZIP_ERRORS as error:
-            raise CourseError(
-                f"{origin} is damaged or is not a ZIP. Download it again, or name a folder."
-            ) from error
+            raise CourseError(Note("download_not_a_zip", origin=origin)) from error
     check_size(sum(file.size for file in files), limits.ARCHIVE_BYTES)
     return files
 
@@ -122,7 +117,4 @@ def _unit_of(file: File, unit: Unit, units: Callable[[], list[Unit]]) -> str:
 
 
 def _nothing_submitted(origin: Path, unit: Unit) -> CourseError:
-    return CourseError(
-        f"{origin} holds no submission for {unit.name}. "
-        "It needs a folder, a notebook or a ZIP for each student."
-    )
+    return CourseError(Note("download_without_work", origin=origin, unit=unit.name))

@@ -8,7 +8,7 @@ from os.path import commonprefix
 
 from course.intake.files import File
 from course.intake.notebooks import is_named_as_notebook
-from course.model.notes import listed
+from course.model.notes import Note
 from course.model.unit import Unit
 from course.people.sender import RECORD, TIMESTAMP, Sender
 
@@ -34,7 +34,7 @@ Submissions = dict[Sender, list[File]]
 
 def split(
     files: list[File], unit: Unit, other_units: Collection[str], title: str
-) -> tuple[Submissions, list[str]]:
+) -> tuple[Submissions, list[Note]]:
     """Each student's files, by their paths within the submission, and warnings."""
     files, ignored = _unwrap([_from_moodle_prefix(file) for file in files], unit, title)
     files = _from_blackboard(files)
@@ -107,20 +107,16 @@ def _unwrap(files: list[File], unit: Unit, title: str) -> tuple[list[File], list
         files = [file.at(*file.parts[1:]) for file in files]
 
 
-def _warnings(submissions: Submissions, ignored: list[str], unit: Unit) -> list[str]:
+def _warnings(submissions: Submissions, ignored: list[str], unit: Unit) -> list[Note]:
     warnings = []
     plain = {sender: files for sender, files in submissions.items() if sender.lms == "plain"}
     if ignored:
-        warnings.append(f"Left out, as no student's work: {listed(ignored)}.")
+        warnings.append(Note("nobodys_files", files=ignored))
     if nameless := [s.participant for s in plain if _is_units_name(s.participant, unit)]:
-        warnings.append(
-            f"These name no student, so each was taken as a different one: {listed(nameless)}."
-        )
+        warnings.append(Note("nameless_files", files=nameless))
     for sender, files in plain.items() if len(submissions) == 1 else ():
         if len(_work_in(files)) > len(unit.masters) or sender.participant.lower().endswith(".zip"):
-            warnings.append(
-                f"Took {sender.participant} as one student's. If it holds a class, name it itself."
-            )
+            warnings.append(Note("taken_as_one_student", name=sender.participant))
     return warnings
 
 

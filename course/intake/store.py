@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from course.intake.files import ZIP_ERRORS, File, Refused, in_folder
 from course.model.errors import CourseError
+from course.model.notes import Note
 from course.model.paths import name_of
 from course.people.ids import Known
 from course.people.names import fold, safe_name
@@ -78,11 +79,11 @@ def heal(submitted: Path) -> None:
     """Finish an import that was cut short, and give each student's folder a name that is text."""
     if (submitted / _ARRIVED).exists():
         _finish_import(submitted)
-        log.warning("The last import had been cut short, and is now complete.")
+        log.warning(Note("import_completed"))
     for folder in submitted.glob("*/"):
         if (name := name_of(folder)) != folder.name:
             if (submitted / name).exists():
-                raise CourseError(f"{submitted} has two folders for {name}. Join them into one.")
+                raise CourseError(Note("two_student_folders", submitted=submitted, student=name))
             folder.rename(submitted / name)
 
 

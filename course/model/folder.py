@@ -9,6 +9,7 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from course.model.errors import CourseError
+from course.model.notes import Note
 from course.model.paths import unlimited
 from course.model.settings import load_config
 from course.model.unit import RESIT, Unit, read_unit
@@ -33,24 +34,19 @@ class CourseFolder:
     @classmethod
     def at(cls, root: Path) -> "CourseFolder":
         if not (root / CONFIG_FILE).is_file():
-            raise CourseError(
-                f"{root} is not a course folder: it has no {CONFIG_FILE}. "
-                "Go to one, or make one with `course init DIR`."
-            )
+            raise CourseError(Note("not_a_course_folder", root=root, file=CONFIG_FILE))
         try:
             return cls(*load_config(root))
         except Exception as error:
-            raise CourseError(
-                f"Fix {CONFIG_FILE}, here or in Jupyter's folders: {error}"
-            ) from error
+            raise CourseError(Note("config_broken", file=CONFIG_FILE, error=str(error))) from error
 
     def unit_names(self) -> list[str]:
         folders = {path.parent.name for path in self.source.glob("*/*.ipynb")}
         names = sorted(name for name in folders if not name.startswith("."))
         if not names:
-            raise CourseError(f"{self.source} has no unit. A unit is a folder with a notebook.")
+            raise CourseError(Note("course_without_units", source=self.source))
         if taken := [name for name in names if name.endswith(RESIT)]:
-            raise CourseError(f"Rename source/{taken[0]}: names that end so are kept for resits.")
+            raise CourseError(Note("unit_named_as_resit", unit=taken[0]))
         return names
 
     def unit_name(self, prefix: str) -> str:
@@ -61,8 +57,8 @@ class CourseFolder:
         if len(matches) == 1:
             return matches[0]
         if matches:
-            raise CourseError(f"'{prefix}' fits several units. Choose one: {', '.join(matches)}.")
-        raise CourseError(f"There is no unit '{prefix}'. Choose one: {', '.join(names)}.")
+            raise CourseError(Note("unit_ambiguous", prefix=prefix, units=", ".join(matches)))
+        raise CourseError(Note("unit_unknown", prefix=prefix, units=", ".join(names)))
 
     def unit(self, name: str) -> Unit:
         """The unit of that name, or its resit."""
@@ -81,9 +77,7 @@ class CourseFolder:
         try:
             lock.acquire(blocking=False)
         except Timeout:
-            raise CourseError(
-                "Another run is working in this course folder. Try again when it has finished."
-            ) from None
+            raise CourseError(Note("course_in_use")) from None
         try:
             yield
         finally:

@@ -23,6 +23,7 @@ from traitlets.utils.importstring import import_item
 from course.model import cells
 from course.model.derived import complete_checks
 from course.model.errors import CourseError
+from course.model.notes import Note
 
 log = logging.getLogger(__name__)
 # nbgrader's steps log a line for each cell, and a traceback for each error that they raise.
@@ -50,18 +51,15 @@ def read_master(path: Path, config: Config, layout: CourseDirectory) -> Master:
         with chdir(layout.root):
             released, before = _generate(path, GenerateAssignment(layout, config=config))
     except SchemaTooOldError as error:
-        raise CourseError(
-            f"{path} has an old version of nbgrader's metadata. "
-            f'Keep a copy of it, then run `nbgrader update "{path.parent}"`.'
-        ) from error
+        raise CourseError(Note("master_too_old", path=path)) from error
     except Exception as error:  # nbformat and nbgrader fail in many ways on a malformed file.
-        raise CourseError(f"Fix {path} and try again: {_cause(error)}") from error
+        raise CourseError(Note("master_broken", path=path, error=_cause(error))) from error
 
     source = before.get(steps.ClearSolutions, {})
     graded = before.get(steps.SaveCells) or before.get(steps.ClearHiddenTests, {})
     kept = set(map(cells.grade_id, released.cells))
     for name in (name for name, cell in graded.items() if cells.points(cell) and name not in kept):
-        log.warning("%s: '%s' has points but is not released, so it is not graded.", path, name)
+        log.warning(Note("points_not_released", path=path, cell=name))
     return Master(
         path.stem,
         written=_with(released, before.get(steps.InstantiateTests, source)),

@@ -14,6 +14,8 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets import List, Unicode
 from traitlets.config import Config, Configurable
 
+from course.model.notes import Note
+
 log = logging.getLogger(__name__)
 Step = TypeVar("Step", bound=Configurable)
 
@@ -63,10 +65,7 @@ def grading_step(step: type[Step], config: Config) -> Step:
 
 def warn_of_ignored_settings(config: Config) -> None:
     if names := list(_ignored(config)):
-        log.warning(
-            "`course` does not follow %s, so its results may differ from plain nbgrader's.",
-            ", ".join(names),
-        )
+        log.warning(Note("settings_not_followed", names=", ".join(names)))
 
 
 def _ignored(config: Config) -> Iterator[str]:

@@ -11,6 +11,7 @@ from traitlets.config import Config
 
 from course.model.errors import CourseError
 from course.model.master import Master, read_master
+from course.model.notes import Note
 from helpers.diagnosticos import PROPIOS, Diagnostico, catalogo
 
 FOR_THE_JUDGE = "datos_ocultos"
@@ -43,7 +44,7 @@ class Unit:
 def read_unit(folder: Path, config: Config, layout: CourseDirectory) -> Unit:
     masters = [read_master(path, config, layout) for path in sorted(folder.glob("[!.]*.ipynb"))]
     if not masters:
-        raise CourseError(f"{folder} holds no notebook. Put the unit's .ipynb file there.")
+        raise CourseError(Note("unit_without_notebook", folder=folder))
     files = {}
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder).as_posix()
@@ -56,8 +57,7 @@ def read_unit(folder: Path, config: Config, layout: CourseDirectory) -> Unit:
         catalogo(files.get(PROPIOS, b""))
     except (ValueError, TypeError) as error:
         raise CourseError(
-            f"Fix {folder / PROPIOS}: {error}. Save it as UTF-8, with a [name] for each "
-            "misconception, and under it `titulo`, `explicacion` and, if you like, `apartado`."
+            Note("misconceptions_broken", path=folder / PROPIOS, error=str(error))
         ) from error
     return Unit(folder.name, masters, files, theirs, layout.ignore, hidden)
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from course.model.notes import Note
 from course.people.names import agree, fold, is_anonymous, safe_name
 from course.people.sender import Sender
 
@@ -22,7 +23,7 @@ class Known:
 
 def assign_ids(
     senders: list[Sender], unit: str, known: list[Known]
-) -> tuple[dict[Sender, str], list[str]]:
+) -> tuple[dict[Sender, str], list[Note]]:
     by_name: dict[str, list[Known]] = defaultdict(list)
     by_participant: dict[str, list[Known]] = defaultdict(list)
     for earlier in known:
@@ -94,7 +95,7 @@ def _new_id(sender: Sender, taken: set[str], *, is_shared: bool) -> str:
     return candidate
 
 
-def _warnings(ids: dict[Sender, str], by_name: dict[str, list[Known]]) -> list[str]:
+def _warnings(ids: dict[Sender, str], by_name: dict[str, list[Known]]) -> list[Note]:
     groups: dict[str, list[Sender]] = defaultdict(list)
     for sender in ids:
         # Canvas's ids tell namesakes apart in every unit.
@@ -102,15 +103,9 @@ def _warnings(ids: dict[Sender, str], by_name: dict[str, list[Known]]) -> list[s
             groups[fold(sender.name)].append(sender)
     warnings = []
     if any(map(_is_blind, ids)):
-        warnings.append(
-            "Marking is blind, so these students are kept apart from those of other units "
-            "until you export with a worksheet that shows who they are."
-        )
+        warnings.append(Note("marking_is_blind"))
     for name, group in groups.items():
         everyone = sorted({*(ids[sender] for sender in group), *(k.id for k in by_name[name])})
         if len(everyone) > 1:
-            warnings.append(
-                f"More than one student may be called {group[0].name}, and the download cannot "
-                f"tell who is who from one unit to the next. Kept apart as: {', '.join(everyone)}."
-            )
+            warnings.append(Note("namesakes", name=group[0].name, ids=", ".join(everyone)))
     return warnings

@@ -7,6 +7,7 @@ from nbgrader.converters import GenerateAssignment
 from course.gradebook.structure import sync_unit
 from course.model.errors import CourseError
 from course.model.folder import CourseFolder
+from course.model.notes import Note
 from course.model.settings import warn_of_ignored_settings
 from course.model.unit import Unit
 from course.model.writing import write_file, write_files
@@ -28,7 +29,7 @@ def release_units(course: CourseFolder, gradebook: Gradebook, units: list[Unit])
     # Anything that the gradebook refuses is refused before a file changes.
     for unit in units:
         if not may_create and unit.name not in known:
-            raise CourseError(f"Add {unit.name} to the gradebook: `create_assignment` is off.")
+            raise CourseError(Note("assignment_not_created", unit=unit.name))
         sync_unit(gradebook, unit)
     for unit in units:
         files, folder = released_files(unit), course.release / unit.name

@@ -122,7 +122,7 @@ def test_loose_notebooks_of_a_unit_with_several_are_one_students(load):
 def test_what_is_nobodys_is_listed(load):
     imported = load({"ana.ipynb": b"a", "ana.html": b"a", "luis.pdf": b"l", "notas.csv": b""})
     assert ids(imported) == ["ana", "luis"]
-    assert "notas.csv" in imported.warnings[0]
+    assert "notas.csv" in str(imported.warnings[0])
 
 
 def test_a_class_list_beside_the_top_folder_does_not_make_it_a_student(load):
@@ -136,13 +136,13 @@ def test_moodles_folders_may_be_sorted_into_groups(load):
 
 
 def test_a_lone_zip_may_be_the_whole_class_so_the_teacher_is_told(load):
-    assert "one student's" in load({"clase.zip": zipped({"ana.ipynb": b"a"})}).warnings[0]
+    assert "one student's" in str(load({"clase.zip": zipped({"ana.ipynb": b"a"})}).warnings[0])
 
 
 def test_notebooks_that_name_no_student_are_kept_apart(load):
     imported = load({f"clase/01_small ({n}).ipynb": b"x" for n in range(5)})
     assert len(imported.students) == 5
-    assert "name no student" in imported.warnings[0]
+    assert "name no student" in str(imported.warnings[0])
 
 
 def test_numbered_students_are_not_taken_for_canvas(load):
@@ -178,7 +178,8 @@ def test_moodle_namesakes_are_kept_apart_and_reported(load):
     assert ids(load(both)) == ids(load(both)) == ["Ana (1)", "Ana (2)"]
     imported = load({moodle("Ana", 1): b"c"}, NEXT_UNIT)
     assert ids(imported)[0] not in ("Ana (1)", "Ana (2)")
-    assert "Ana (1)" in imported.warnings[0]
+    assert imported.warnings[0].code == "namesakes"
+    assert "Ana (1)" in str(imported.warnings[0])
 
 
 def test_a_namesake_who_hands_in_later_replaces_nobody(load, submitted):
@@ -207,7 +208,7 @@ def test_a_name_may_change_between_downloads(load, first, later, expected):
 def test_a_blind_label_is_not_one_person_across_units(load, label):
     first, later = load({moodle(label, 5): b"a"}), load({moodle(label, 5): b"b"}, NEXT_UNIT)
     assert ids(first) != ids(later)
-    assert "blind" in later.warnings[0]
+    assert later.warnings[0].code == "marking_is_blind"
 
 
 def test_canvas_ids_tell_namesakes_apart_in_every_unit(load, submitted):
@@ -245,7 +246,7 @@ def test_an_older_download_is_pointed_out(load):
     old, new = ({"ana/x.ipynb": b"same", "luis/x.ipynb": work} for work in (b"old", b"new"))
     assert load(old).warnings == load(new).warnings == []
     (warning,) = load(old).warnings
-    assert "earlier work of luis." in warning
+    assert "earlier work of luis." in str(warning)
     assert load(new).warnings == []
 
 

@@ -13,12 +13,12 @@ import psutil
 import pytest
 
 import course
-from course.run import confinement, environment, limits
+from course.run import environment, limits
 from course.run.confinement import paths
-from course.run.host.runner import Runner
+from course.run.host.runner import Runner, confinement_warning
 from tests.run.notebooks import check, job, printed, student, told
 
-pytestmark = pytest.mark.skipif(bool(confinement.warning()), reason="No confinement here")
+pytestmark = pytest.mark.skipif(bool(confinement_warning()), reason="No confinement here")
 FONTS = ".cache/classifier-course/matplotlib"
 
 

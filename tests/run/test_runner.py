@@ -14,8 +14,8 @@ import pytest
 
 from course.model.errors import CourseError
 from course.model.outline import libraries_to_preload
-from course.run import confinement, processes
-from course.run.host.runner import Runner
+from course.run import processes
+from course.run.host.runner import Runner, confinement_warning
 from tests.run.notebooks import check, job, judged, printed, student, teacher
 from tests.run.waiting import has_ended, wait_for
 
@@ -75,7 +75,7 @@ def test_cold_kernels_from_a_servers_thread(private):
 
     with ThreadPoolExecutor() as thread:
         outcomes = thread.submit(asyncio.run, handler()).result()
-    unconfined = confinement.warning() is not None
+    unconfined = confinement_warning() is not None
     assert outcomes["sample"].points == {"right": 1, "judged": 1, "wrong": 0, "read": unconfined}
     assert "image/png" in outcomes["sample"].notebook.cells[1].outputs[0].data
     assert outcomes["crash"].points == {"a": 1}
@@ -142,7 +142,7 @@ def test_a_file_cannot_be_put_outside_the_scratch_folder(run):
 
 def test_it_says_so_where_there_is_no_confinement(monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
-    assert "not confined" in Runner(1).warning
+    assert "not confined" in str(Runner(1).warning)
 
 
 def test_only_heavy_libraries_are_preloaded():

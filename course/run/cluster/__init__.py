@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Self
 
 from course.model import fingerprint
 from course.model.errors import CourseError
+from course.model.notes import Note
 from course.run.cluster import worker as cluster_worker
 from course.run.job import Job, Outcome
 
@@ -34,7 +35,7 @@ class ClusterRunner:
         preload: Sequence[str] = (),
         readable: Sequence[Path] = (),
     ) -> None:
-        self.warning: str | None = None  # Known on entering.
+        self.warning: Note | None = None  # Known on entering.
         self._address = address
         self._terms = cluster_worker.Terms(
             fingerprint.of_grader(),
@@ -141,7 +142,8 @@ class ClusterRunner:
                     f"The worker at {worker} lacks this version of the course ({answer}). "
                     "Install it there, and restart the worker."
                 )
-            self.warning = self.warning or (answer and f"On the worker at {worker}: {answer}")
+            if answer and not self.warning:
+                self.warning = Note("on_the_worker", worker=worker, note=answer)
 
     @contextmanager
     def _clear_errors(self) -> Iterator[None]:

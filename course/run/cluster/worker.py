@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from course.model.errors import CourseError
+from course.model.notes import Note
 from course.run import confinement
 
 if TYPE_CHECKING:
@@ -29,9 +30,10 @@ class Terms:
     run: str  # Tells one run from the next, which starts with a new warm parent.
 
 
-def vet(grader: str) -> str | None:
+def vet(grader: str) -> Note | None:
     """Raise unless this worker may mark. Return what it cannot enforce."""
     from course.model import fingerprint
+    from course.run.host.runner import confinement_warning
 
     if grader != fingerprint.of_grader():
         raise CourseError(
@@ -43,7 +45,7 @@ def vet(grader: str) -> str | None:
             "it cannot confine student code, which could then take over the cluster. "
             "Use workers on Linux 5.13 or later, with Landlock and seccomp on."
         )
-    return confinement.warning()
+    return confinement_warning()
 
 
 def run_job(terms: bytes, job: bytes) -> bytes:

@@ -13,7 +13,7 @@ from pathlib import Path
 from course.run import environment, limits
 from course.run.confinement.paths import Readable, plan
 
-__all__ = ["adopt_orphans", "closes_network", "confine", "plan", "warning", "working_layers"]
+__all__ = ["adopt_orphans", "closes_network", "confine", "plan", "working_layers"]
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
@@ -33,27 +33,6 @@ def working_layers() -> frozenset[str]:
 def _tried_layers() -> frozenset[str]:
     trial = subprocess.run(environment.command(f"{__name__}.trial"), capture_output=True, text=True)
     return frozenset(trial.stdout.split())
-
-
-def warning() -> str | None:
-    """One sentence on what this machine cannot enforce."""
-    layers = working_layers()
-    if "files" not in layers:
-        return (
-            "Student code is not confined here (that takes Linux 5.13 or later, with Landlock on), "
-            "so it can read and change your files."
-        )
-    if "calls" not in layers:
-        return (
-            "Student code is only partly confined here (seccomp is unavailable): "
-            "it may reach the network, signal your programs and change files' permissions."
-        )
-    if "truncation" not in layers:
-        return (
-            "Student code is only partly confined here (Linux is older than 6.2): "
-            "it can empty the files of the Python environment."
-        )
-    return None
 
 
 def closes_network() -> bool:

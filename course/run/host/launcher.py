@@ -12,6 +12,7 @@ from pathlib import Path
 from socket import SHUT_WR
 
 from course.model.errors import CourseError
+from course.model.notes import Note
 from course.run import environment, processes, scratch
 from course.run.scratch import Scratch
 from course.run.wire.channel import Listener
@@ -90,10 +91,7 @@ class Launcher:
         """Raise if the parent has gone, for then a kernel's death is no student's doing."""
         if self._gone:
             cause = self._failure or ("" if self._ready else last_line(self._log))
-            raise CourseError(
-                f"The process that starts the kernels stopped ({cause or 'it was killed'}). "
-                "Put that right and run this again."
-            )
+            raise machine_failed(Note("parent_stopped", cause=cause or Note("process_killed")))
 
     def close(self) -> None:
         """End the parent, which ends its children."""
@@ -143,6 +141,10 @@ def parent_ahead() -> Iterator[None]:
         while _started_ahead:
             (unused := _started_ahead.pop()).close()
             scratch.remove(unused.root)
+
+
+def machine_failed(what: Note) -> CourseError:
+    return CourseError(Note("machine_failed", what=what))
 
 
 def last_line(log: Path) -> str:

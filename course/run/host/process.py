@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from course.model.errors import CourseError
+from course.model.notes import Note
 from course.run import limits, scratch
 from course.run.host.clock import TICK, Clock
-from course.run.host.launcher import Launcher, last_line
+from course.run.host.launcher import Launcher, last_line, machine_failed
 from course.run.wire.channel import Channel, Listener, Message
 from course.run.wire.messages import Cause, Kind, Loss, Program
 
@@ -25,7 +26,7 @@ class Process:
         for name, content in files.items():
             path = (folder.work / name).resolve()
             if not path.is_relative_to(folder.work):
-                raise CourseError(f"The unit's file {name!r} lies outside its folder. Move it in.")
+                raise CourseError(Note("unit_file_outside", name=name))
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
         self._listener = Listener(folder)
@@ -50,10 +51,8 @@ class Process:
         self._listener.socket.close()
         if not self._channel or isinstance(self.receive(clock), Loss):
             self._launcher.check()
-            cause = last_line(self._folder.log) or "no answer"
-            raise CourseError(
-                f"A {self._program} could not start: {cause}. Put that right and run this again."
-            )
+            cause = last_line(self._folder.log) or Note("process_silent")
+            raise machine_failed(Note("process_not_started", program=self._program, cause=cause))
 
     def send(self, kind: Kind, body: Any = None, blob: bytes = b"") -> None:
         assert self._channel
@@ -86,10 +85,7 @@ class Process:
     def check_disk(self) -> None:
         """Raise if the disk is full: a cell that failed for that must not become a mark."""
         if shutil.disk_usage(self._folder.root).free < limits.MIB:
-            raise CourseError(
-                f"The disk that holds {self._folder.root.parent.parent} is full. "
-                "Free some space and run this again."
-            )
+            raise CourseError(Note("disk_is_full", folder=self._launcher.root.parent))
 
     def close(self) -> None:
         self._launcher.stop(self._child)

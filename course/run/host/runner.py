@@ -10,16 +10,21 @@ from typing import Self
 
 import psutil
 
-from course.model.errors import CourseError
+from course.model.notes import Note
 from course.run import confinement, limits, scratch
 from course.run.host.execution import Execution
-from course.run.host.launcher import new_launcher
+from course.run.host.launcher import machine_failed, new_launcher
 from course.run.host.lessons import Lessons, Shared
 from course.run.host.process import Process
 from course.run.job import Job, Outcome
 from course.run.wire.messages import Program, Settings
 
 _USUAL_MEMORY = 1536 * limits.MIB
+_WITHOUT_LAYER = {
+    "files": "not_confined",
+    "calls": "calls_not_confined",
+    "truncation": "truncation_not_confined",
+}
 
 
 class Runner:
@@ -40,7 +45,7 @@ class Runner:
         cache: Path | None = None,
     ) -> None:
         self.jobs = jobs or _room_for_kernels()
-        self.warning = confinement.warning()
+        self.warning = confinement_warning()
         self._cache = cache
         self._settings = Settings(
             private=[str(path.resolve()) for path in private],
@@ -56,7 +61,7 @@ class Runner:
             self._launcher = new_launcher()
             self._launcher.connect(self._settings)
         except OSError as error:
-            raise _machine_failed(error) from error
+            raise machine_failed(Note("notebooks_not_run", error=str(error))) from error
         self._lessons = Lessons(self._record, self._cache)
         self._idle_judges: list[Process] = []
         self._threads = ThreadPoolExecutor(self.jobs, "course-run")
@@ -94,7 +99,7 @@ class Runner:
             execution = Execution(job, self._launcher, judge, self._lessons.shared_for(job))
             outcome = execution.run()
         except OSError as error:
-            raise _machine_failed(error) from error
+            raise machine_failed(Note("notebooks_not_run", error=str(error))) from error
         if execution.judge:
             self._idle_judges.append(execution.judge)
         return outcome
@@ -114,12 +119,14 @@ class Runner:
         return execution.recorded
 
 
+def confinement_warning() -> Note | None:
+    """The gravest thing that this machine cannot enforce."""
+    layers = confinement.working_layers()
+    return next((Note(code) for layer, code in _WITHOUT_LAYER.items() if layer not in layers), None)
+
+
 def _room_for_kernels() -> int:
     # Unlike os.cpu_count, this respects affinity and a container's quota.
     from joblib import cpu_count
 
     return max(1, min(cpu_count(), psutil.virtual_memory().available // _USUAL_MEMORY))
-
-
-def _machine_failed(error: Exception) -> CourseError:
-    return CourseError(f"Could not run the notebooks: {error}. Put that right and run this again.")
