@@ -1,0 +1,62 @@
+"""An exam: a question bank for Moodle, or sheets to print with their key."""
+
+import json
+import secrets
+from contextlib import suppress
+from typing import Literal
+
+from course.model.errors import CourseError
+from course.model.folder import CourseFolder
+from course.model.notes import Note
+from course.pages.rendering import render
+from course.problems.draws import exam_problems
+from course.problems.loading import families_of
+from course.problems.variant import Question, variant_of
+
+MAX_VARIANTS = 500
+_LONGEST_TITLE = 120  # It names a category in Moodle, and heads a sheet.
+_TEMPLATES = {"moodle": "problems/moodle.xml", "paper": "problems/paper.html"}
+
+
+def exam_file(
+    course: CourseFolder,
+    units: list[str],
+    format: Literal["moodle", "paper"],
+    variants: int,
+    title: str = "",
+) -> bytes:
+    """One question a family of `units`, or of all. Other units or another title: other numbers."""
+    title = " ".join("".join(char if char.isprintable() else " " for char in title).split())
+    if not 1 <= variants <= MAX_VARIANTS:
+        raise CourseError(Note("exam_variants", most=MAX_VARIANTS, count=variants))
+    if len(title) > _LONGEST_TITLE:
+        raise CourseError(Note("exam_title", most=_LONGEST_TITLE))
+    families = [family for family in families_of(course) if not units or family.unit in units]
+    covered = sorted({family.unit for family in families})
+    if (bare := sorted(set(units) - set(covered))) or not covered:
+        raise CourseError(Note("exam_no_families", units=bare or course.unit_names()))
+    seed = json.dumps([_secret(course), title, covered])
+    questions = [
+        Question(family, [variant_of(family, p) for p in exam_problems(family, seed, variants)])
+        for family in families
+    ]
+    title = title or _title_for(covered)
+    return render(_TEMPLATES[format], title=title, questions=questions, count=variants).encode()
+
+
+def _title_for(units: list[str]) -> str:
+    *others, last = (unit.partition("_")[0].lstrip("0") or unit for unit in units)
+    which = f"las unidades {', '.join(others)} y {last}" if others else f"la unidad {last}"
+    return f"Examen de {which}"
+
+
+def _secret(course: CourseFolder) -> str:
+    path = course.state / "exam-secret"
+    course.state.mkdir(exist_ok=True)
+    with suppress(FileExistsError), path.open("x", encoding="ascii") as file:
+        path.chmod(0o600)
+        file.write(secrets.token_hex(32))
+    secret = path.read_text("ascii", "replace").strip()
+    if not secret:
+        raise CourseError(Note("exam_secret_empty", file=str(path)))
+    return secret
