@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 
@@ -159,6 +160,20 @@ def test_a_worker_with_another_version_is_refused_as_is_having_none(tmp_path, mo
             ClusterRunner(address),
         ):
             pass
+
+
+def test_a_worker_keeps_its_runner_between_jobs_and_closes_it_when_idle(monkeypatch):
+    timers = []
+    monkeypatch.setattr(threading.Timer, "start", lambda timer: timers.append(timer))
+    monkeypatch.setattr(cluster_worker, "_IDLE", 0)
+    terms = cluster_worker.Terms(fingerprint.of_grader(), (), (), (), "idle")
+    for _ in range(2):
+        cluster_worker.run_job(pickle.dumps(terms), pickle.dumps(job(check("a", "pass"))))
+    root = cluster_worker._runners[terms]._launcher.root
+    for timer in timers:
+        assert root.exists()
+        timer.run()
+    assert not root.exists()
 
 
 def test_a_worker_that_joins_late_is_vetted_too(monkeypatch):

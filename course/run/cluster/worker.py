@@ -5,8 +5,7 @@ The scheduler imports this module too, so what is slow to load waits until it is
 
 import pickle
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,6 +27,12 @@ class Terms:
     preload: tuple[str, ...]
     readable: tuple[str, ...]
     run: str  # Tells one run from the next, which starts with a new warm parent.
+
+
+# A runner for each run under way, shared by the worker's threads.
+_runners: dict[Terms, "Runner"] = {}
+_holds: Counter[Terms] = Counter()  # Its jobs that are running, or ended less than _IDLE ago.
+_lock = threading.Lock()
 
 
 def vet(grader: str) -> Note | None:
@@ -52,51 +57,29 @@ def run_job(terms: bytes, job: bytes) -> bytes:
     """All in bytes, since Dask would look inside a notebook for tasks and rebuild it."""
     agreed: Terms = pickle.loads(terms)
     vet(agreed.grader)  # The worker may have joined since the run began.
-    with _runners.lend(agreed) as runner:
+    runner = _hold(agreed)
+    try:
         return pickle.dumps(runner.run_one(pickle.loads(job)))
+    finally:
+        timer = threading.Timer(_IDLE, _let_go, [agreed])
+        timer.daemon = True
+        timer.start()
 
 
-@dataclass
-class _Loan:
-    runner: "Runner"
-    users: int = 0
-    closing: threading.Timer | None = None
+def _hold(terms: Terms) -> "Runner":
+    from course.run.host.runner import Runner
+
+    with _lock:
+        if terms not in _runners:
+            private, readable = [*map(Path, terms.private)], [*map(Path, terms.readable)]
+            _runners[terms] = Runner(1, private, terms.preload, readable).__enter__()
+        _holds[terms] += 1
+        return _runners[terms]
 
 
-class _Runners:
-    """One for each run under way, shared by the worker's threads."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._loans: dict[Terms, _Loan] = {}
-
-    @contextmanager
-    def lend(self, terms: Terms) -> Iterator["Runner"]:
-        from course.run.host.runner import Runner
-
-        with self._lock:
-            if terms not in self._loans:
-                private, readable = [*map(Path, terms.private)], [*map(Path, terms.readable)]
-                runner = Runner(1, private, terms.preload, readable)
-                self._loans[terms] = _Loan(runner.__enter__())
-            loan = self._loans[terms]
-            loan.users += 1
-            if loan.closing:
-                loan.closing.cancel()
-        try:
-            yield loan.runner
-        finally:
-            with self._lock:
-                loan.users -= 1
-                if not loan.users:
-                    loan.closing = threading.Timer(_IDLE, self._close_if_idle, [terms])
-                    loan.closing.daemon = True
-                    loan.closing.start()
-
-    def _close_if_idle(self, terms: Terms) -> None:
-        with self._lock:
-            if terms in self._loans and not self._loans[terms].users:
-                self._loans.pop(terms).runner.__exit__(None)
-
-
-_runners = _Runners()
+def _let_go(terms: Terms) -> None:
+    with _lock:
+        _holds[terms] -= 1
+        if not _holds[terms]:
+            del _holds[terms]
+            _runners.pop(terms).__exit__(None)

@@ -68,8 +68,7 @@ class Execution:
         finally:
             if self._kernel:
                 self._kernel.close()
-        scorecard = self._scorecard
-        return Outcome(self._job.key, self._notebook, scorecard.points, scorecard.notes)
+        return Outcome(self._job.key, self._notebook, self._scorecard.points, self._scorecard.notes)
 
     def _run_cell(self, cell: NotebookNode, position: int) -> None:
         started = time.monotonic()
@@ -101,13 +100,8 @@ class Execution:
             ran = self._in_kernel(cell, position, kernel)
         if not ran.passed:
             kernel.check_disk()
-        loss = ran.result
-        if (
-            may_retry
-            and isinstance(loss, Loss)
-            and loss.cause is Cause.DIED
-            and loss.code in _KILLED
-        ):
+        loss = ran.result if isinstance(ran.result, Loss) else None
+        if may_retry and loss and loss.cause is Cause.DIED and loss.code in _KILLED:
             del self._history[done:]
             return self._attempt(cell, position, may_retry=False)
         return ran
@@ -135,9 +129,8 @@ class Execution:
         shared = (self._shared or {}).get(cell.source) if role is Role.LESSON else None
         if self._shared is None:
             sources = [other.source for other in self._cells]
-            request = replace(
-                request, sharing=to_record(sources, position, self._job.outline.answers)
-            )
+            sharing = to_record(sources, position, self._job.outline.answers)
+            request = replace(request, sharing=sharing)
         elif shared and shared.suits(self._cells, position):
             request, blob = replace(request, sharing=shared.sharing), shared.results
 

@@ -37,12 +37,7 @@ class Scorecard:
             loss = Note(result.cause, review=result.cause not in _SURELY_THEIRS, **self._limits)
             self.remark(cell, loss)
         if cells.is_test(cell):
-            earned = (
-                self._credit(cell, result.result)
-                if ran.passed and isinstance(result, Report)
-                else 0.0
-            )
-            self.points[str(cells.grade_id(cell))] = earned
+            self.points[str(cells.grade_id(cell))] = earned = self._credit(cell, ran)
             is_lost = earned < cells.points(cell)
             doubts = self.doubts.after_lost_test(cell, result) if is_lost else []
         else:
@@ -62,13 +57,12 @@ class Scorecard:
 
     def remark(self, cell: NotebookNode, finding: Note) -> None:
         """Add a note, or one more place to the note that says the same."""
-        same = [note for note in self.notes if note.details["finding"] == finding]
-        if not same:
-            self.notes += (
-                same := [Note("in_cells", finding=finding, cells=[], review=finding.needs_review)]
-            )
-        if (label := self._labels[id(cell)]) not in same[0].details["cells"]:
-            same[0].details["cells"].append(label)
+        note = next((note for note in self.notes if note.details["finding"] == finding), None)
+        if not note:
+            note = Note("in_cells", finding=finding, cells=[], review=finding.needs_review)
+            self.notes.append(note)
+        if (label := self._labels[id(cell)]) not in note.details["cells"]:
+            note.details["cells"].append(label)
 
     def error_to_add(self, cell: NotebookNode, ran: Ran) -> tuple[str, str] | None:
         """Its name and text, so that no failed cell looks to the student as if it had passed."""
@@ -80,9 +74,11 @@ class Scorecard:
             return "AssertionError", "La comprobación no se ha superado."
         return None
 
-    def _credit(self, test: NotebookNode, result: float | bool | None) -> float:
-        """A passed test's points. As in nbgrader, one that ends in a number earns that number."""
-        full = cells.points(test)
+    def _credit(self, test: NotebookNode, ran: Ran) -> float:
+        """A test's points. As in nbgrader, one that passes and ends in a number earns that."""
+        if isinstance(ran.result, Loss) or not ran.passed:
+            return 0.0
+        result, full = ran.result.result, cells.points(test)
         if result is False:
             self.remark(test, Note("ended_in_false"))
             return 0.0

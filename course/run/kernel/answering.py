@@ -40,12 +40,8 @@ class Answering:
         if verb == "get":
             return self._dump(["return", self._encode(self._look_up(*details))])
         function, args, kwargs, relevos = details
-        # An observer hands the answer copies.
-        watched = (
-            []
-            if str(getattr(function, "__module__", "")).startswith("helpers.")
-            else [args, kwargs]
-        )
+        is_observer = str(getattr(function, "__module__", "")).startswith("helpers.")
+        watched = [] if is_observer else [args, kwargs]  # An observer hands the answer copies.
         given = self._dump(self._encode(watched))
         with silencio(), alumno.actual.con_relevos(self._namespace, relevos):
             value = self._encode(function(*args, **kwargs))

@@ -2,7 +2,6 @@
 
 import ast
 import io
-import os
 import pickle
 import sys
 from collections import Counter
@@ -63,8 +62,7 @@ class Kernel:
             self._answering.objects.clear()
             self._tidy()
         reply = self._answering.answer(request)
-        if self._outbox.is_in_a_child:
-            os._exit(0)
+        self._outbox.end_if_in_a_child()
         self._outbox.send(Kind.RELAY, None, reply)
 
     def run(self, cell: KernelCell, results: bytes) -> None:
@@ -98,16 +96,15 @@ class Kernel:
         if sharing and sharing.digest and sharing.digest == lessons.digest(seen(sharing.needs)):
             with suppress(Exception):
                 return self._take(replace(cell, source=sharing.tools), sharing.digest, results), b""
-        needed = seen(sharing.needs) if sharing and not sharing.digest else None
-        recording = None if needed is None else lessons.Recording(needed)
+        recording = sharing and not sharing.digest and lessons.Recording(seen(sharing.needs))
         self._lessons_run[cell.source] += 1
         # The same for everyone, so that it makes no difference who runs it.
         with chance.own_entropy(f"{self._lessons_run[cell.source]} {cell.source!a}"):
             report, changed = self._run_teachers(cell)
         self._files.accept()
-        if not recording or needed is None or report.failures:
+        if not recording or report.failures:
             return report, b""
-        report.digest, report.withheld, results = recording.finish(needed, seen(changed))
+        report.digest, report.withheld, results = recording.finish(seen(changed))
         return report, results
 
     def _take(self, tools: KernelCell, digest: str, results: bytes) -> Report:

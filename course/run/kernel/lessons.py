@@ -33,27 +33,22 @@ class Recording:
     """Watches one cell for any effect but on its own names, and for any use of the folder."""
 
     def __init__(self, needed: dict[str, Any]) -> None:
-        self._digest, self._state = digest(needed), _state()
+        self._needed, self._digest, self._state = needed, digest(needed), _state()
         self._folder = Path.cwd().parent
         self._is_pure = True
         importlib.util.find_spec("_absent")  # Or the next import would list the folder.
         sys.addaudithook(self._audit)
         self._started = time.process_time()
 
-    def finish(
-        self, needed: dict[str, Any], bound: dict[str, Any]
-    ) -> tuple[str | None, list[str], bytes]:
+    def finish(self, bound: dict[str, Any]) -> tuple[str | None, list[str], bytes]:
         """The digest, if others may take the results; the names withheld; the rest, pickled."""
         is_worthwhile = time.process_time() - self._started > _WORTHWHILE
         if not (self._is_pure and is_worthwhile and _state() == self._state):
             return None, [], b""
         withheld = [name for name, value in bound.items() if not _pickled(value)]
         results = _pickled({name: bound[name] for name in bound if name not in withheld})
-        return (
-            self._digest if results and digest(needed) == self._digest else None,
-            withheld,
-            results,
-        )
+        is_shareable = results and digest(self._needed) == self._digest
+        return self._digest if is_shareable else None, withheld, results
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
         if self._is_pure and event.startswith(_EFFECTS):

@@ -18,17 +18,17 @@ class Outbox:
         self._pid = os.getpid()
         self.start_cell()
 
-    @property
-    def is_in_a_child(self) -> bool:
-        """Whether student code has forked, and this is not the kernel's own process."""
-        return os.getpid() != self._pid
+    def end_if_in_a_child(self) -> None:
+        """If student code has forked, only the kernel's own process goes on."""
+        if os.getpid() != self._pid:
+            os._exit(0)
 
     def start_cell(self) -> None:
         self._room = limits.CELL_TEXT + 1  # One over, so that the host sees that there was more.
         self._displays = 0
 
     def send(self, kind: Kind, body: Any, blob: bytes = b"") -> None:
-        if not self.is_in_a_child:
+        if os.getpid() == self._pid:
             self._channel.send(kind, body, blob)
 
     def find(self, finding: Finding, about: str = "") -> None:

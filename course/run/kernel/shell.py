@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from functools import cache
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
@@ -91,6 +92,7 @@ class _Results(DisplayHook):
         self.shell.outbox.show({"type": "execute_result", "data": format_dict, "metadata": md_dict})
 
 
+@cache
 def the_shell() -> Shell:
     """Make it on the first call, which a warm parent makes for all its kernels."""
     config = Config()
@@ -98,9 +100,6 @@ def the_shell() -> Shell:
     config.InteractiveShell.xmode = "Plain"  # The default takes tens of milliseconds an error.
     config.InteractiveShell.colors = "nocolor"
     config.InteractiveShell.display_page = True
-    if not Shell.initialized():
-        shell = Shell.instance(
-            config=config, display_pub_class=_Publisher, displayhook_class=_Results
-        )
-        shell.enable_matplotlib()
-    return Shell.instance()
+    shell = Shell.instance(config=config, display_pub_class=_Publisher, displayhook_class=_Results)
+    shell.enable_matplotlib()
+    return shell

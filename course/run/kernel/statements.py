@@ -4,7 +4,6 @@ import __future__
 
 import ast
 import inspect
-import os
 import re
 import sys
 from builtins import compile, eval  # Ours, should a student replace theirs.
@@ -36,9 +35,8 @@ class Statements:
         try:
             filename, tree = self._read(cell)
         except Exception as error:
-            self._outbox.show(
-                report.fail(error.with_traceback(None), getattr(error, "lineno", 0) or 0)
-            )
+            line = getattr(error, "lineno", 0) or 0
+            self._outbox.show(report.fail(error.with_traceback(None), line))
             return report
         blank_lines = cell.source[: -len(cell.source.lstrip())].count("\n")  # IPython drops them.
         is_shown = not re.search(r";\s*(#.*\s*)?\Z", cell.source[-2000:])
@@ -59,8 +57,7 @@ class Statements:
             else:
                 if shown := self._shell.shown_error:
                     report.failures.append(Failure(line, type(shown).__name__, str(shown)))
-            if self._outbox.is_in_a_child:
-                os._exit(0)
+            self._outbox.end_if_in_a_child()
             if report.failures and not is_students:
                 break
         self._shell.events.trigger("post_execute")  # Which shows the open figures.
@@ -80,18 +77,16 @@ class Statements:
         return bool(lacking) or isinstance(error, NameError)
 
     def _read(self, cell: KernelCell) -> tuple[str, ast.Module]:
-        shell = self._shell
+        shell, is_students = self._shell, cell.role is Role.STUDENT
         # Such a magic would run the whole cell as one statement.
-        wrapper = (
-            r"\A%%(time|capture)(?= *\n)" if cell.role is Role.STUDENT else r"\A%%time(?= *\n)"
-        )
+        wrapper = r"\A%%(time|capture)(?= *\n)" if is_students else r"\A%%time(?= *\n)"
         python = self._transformer.transform_cell(re.sub(wrapper, "#", cell.source))
         number = shell.execution_count
         shell.execution_count += 1
         remembered = "" if cell.role is Role.TEST else cell.source  # As `In` and `_i`.
         shell.history_manager.store_inputs(number, remembered, remembered)  # type: ignore[union-attr]
         filename = shell.compile.cache(python, number)
-        (self._students_cells if cell.role is Role.STUDENT else self.teachers_cells).add(filename)
+        (self._students_cells if is_students else self.teachers_cells).add(filename)
         return filename, compile(python, filename, "exec", self._flags | ast.PyCF_ONLY_AST, True)
 
     def _execute(self, statement: ast.stmt, filename: str) -> object:
@@ -103,10 +98,8 @@ class Statements:
         return self._shell.loop_runner(value) if code.co_flags & inspect.CO_COROUTINE else value
 
     def _arose_in_students_code(self, error: BaseException) -> bool:
-        step = error.__traceback__
-        while step and step.tb_frame.f_code.co_filename not in self._students_cells:
-            step = step.tb_next
-        return step is not None
+        frames = walk_tb(error.__traceback__)
+        return any(frame.f_code.co_filename in self._students_cells for frame, _ in frames)
 
 
 class _Transformer(TransformerManager):
