@@ -63,4 +63,6 @@ class Family:
 
 def family(unit: str, title: str, section: str = "") -> Callable[[Generate], Family]:
     """Mark a function as a family of problems."""
+    if not all(isinstance(text, str) for text in (unit, title, section)):
+        raise TypeError('write @family("unit", "title")')
     return lambda generate: Family(unit, title, section, generate)

@@ -17,7 +17,7 @@ class Setting:
 
     @property
     def opening(self) -> str:
-        return f"{self.scene} con un modelo que da positivo cuando cree que una es {self.one_sick}."
+        return f"{self.scene} con un modelo que busca las {self.sick} (la clase positiva)."
 
     @property
     def one_sick(self) -> str:
@@ -31,7 +31,7 @@ class Setting:
 PRICED = [  # Where an error has a price in euros.
     Setting("Una tienda revisa las compras", "compra", "compras", "fraudulentas", "legítimas"),
     Setting("Una fábrica inspecciona sus piezas", "pieza", "piezas", "defectuosas", "buenas"),
-    Setting("Un banco vigila las facturas", "factura", "facturas", "falsas", "auténticas"),
+    Setting("Una aseguradora comprueba facturas", "factura", "facturas", "falsas", "auténticas"),
 ]
 SETTINGS = [
     *PRICED,

@@ -1,4 +1,4 @@
-"""A static site of the lessons, to read, print or project without Jupyter."""
+"""A static site of the lessons, to read, print, project or practise without Jupyter."""
 
 from pathlib import Path
 
@@ -7,9 +7,11 @@ from course.model.errors import CourseError
 from course.model.folder import CourseFolder
 from course.model.writing import write_files
 from course.pages.rendering import render
+from course.problems import families_of
 from course.release import released_files
 from course.release.handout import handout, single_file
 from course.site.lesson import Lesson, jobs_for, read_lesson
+from course.site.practice import practice_files, practice_question
 from course.site.slides import slides_of
 
 _MARK = ".course-site"
@@ -23,6 +25,8 @@ def build_site(course: CourseFolder, target: Path, solutions: bool) -> Path:
         and (target.is_file() or any(target.iterdir()))
     ):
         raise CourseError(f"{target} holds something other than a site. Choose a new folder.")
+    # Before the notebooks are run, so that a faulty family is told at once.
+    questions = list(map(practice_question, families_of(course)))
     files: dict[str, bytes] = {}
     lessons: list[Lesson] = []
     for unit in map(course.unit, course.unit_names()):
@@ -39,7 +43,8 @@ def build_site(course: CourseFolder, target: Path, solutions: bool) -> Path:
         for path in sorted(course.source.glob("*.md"))
     }
     titles = {name: text.lstrip("# \n").partition("\n")[0] for name, text in sheets.items()}
-    shared = {"lessons": lessons, "sheets": titles, "solutions": solutions}
+    practised = {question.family.unit for question in questions}
+    shared = {"lessons": lessons, "sheets": titles, "solutions": solutions, "practised": practised}
     pages = {"index": render("site/index.html", **shared)}
     for lesson in lessons:
         pages[lesson.page] = render("site/lesson.html", lesson=lesson, **shared)
@@ -49,6 +54,7 @@ def build_site(course: CourseFolder, target: Path, solutions: bool) -> Path:
     for name, text in sheets.items():
         pages[f"hoja-{name}"] = render("site/sheet.html", title=titles[name], text=text)
     files |= {f"{name}.html": page.encode() for name, page in pages.items()}
+    files |= practice_files(questions, lessons)
     # A page left from an earlier edition could hold answers.
     earlier = (target / _MARK).read_text("utf-8").splitlines() if (target / _MARK).exists() else []
     write_files(target, files | {_MARK: "\n".join(files).encode()})

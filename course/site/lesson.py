@@ -38,6 +38,7 @@ class Block:
 
 @dataclass(frozen=True)
 class Lesson:
+    unit: str
     page: str
     title: str
     opening: str  # Its first paragraph.
@@ -69,6 +70,7 @@ def read_lesson(unit: Unit, outcome: Outcome, downloads: list[str], solutions: b
     prose = "\n\n".join(block.text for block in blocks if block.kind == "prose")
     title = re.search(r"^# (.+)\s*(.*)", prose, re.MULTILINE)
     return Lesson(
+        unit=unit.name,
         page=unit.name if len(unit.masters) == 1 else f"{unit.name}-{outcome.key}",
         title=title[1] if title else outcome.key,
         opening=title[2] if title and not title[2].startswith("#") else "",

@@ -42,18 +42,30 @@ def test_only_the_edition_with_solutions_holds_answers(folder):
         f"{UNIT}.html",
         "hoja-formulario.html",
         "index.html",
+        "practica.html",
     ]
     for name, shown in pages.items():
         assert not any(text in shown.text for text in [*secrets, "comprobar(", "NameError", "$"]), (
             name
         )
         for link in shown.select("a"):
-            address = link["href"]
-            assert shown.find(id=address[1:]) or (folder / "web" / address).is_file(), address
+            file, _, place = link["href"].partition("#")
+            assert (folder / "web" / (file or name)).is_file(), link
+            if place:
+                target = pages[file or name]
+                assert target.find(id=place) or target.find("option", value=place), link
     lesson = pages[f"{UNIT}.html"]
     assert (len(lesson.select("img")), len(solved.select("img"))) == (8, 11)
     assert lesson.select("math") and not lesson.select("details[open], script")
+    assert lesson.find("a", href=f"practica.html#{UNIT}")
+    assert pages["practica.html"].find("a", href=f"{UNIT}.html#el-teorema-de-bayes")
     assert "Haz una predicción" in pages[f"{UNIT}-aula.html"].text
+
+
+def test_a_course_with_no_families_has_no_practice(course):
+    course.ok("site", "web")
+    assert not list((course.root / "web").glob("practica*"))
+    assert "Practicar" not in page(course.root, "index.html").text
 
 
 def test_a_folder_with_other_things_in_it_is_left_alone(folder):

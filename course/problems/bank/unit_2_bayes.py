@@ -131,7 +131,8 @@ def two_tests(rng: Random) -> Problem:
     return Problem(
         paragraphs(
             f"{s.scene} con dos pruebas que buscan las {s.sick}, que son el {percent(prevalence)}. "
-            f"Tanto en las {s.sick} como en las {s.healthy}, sus errores son independientes.",
+            f"Tanto en las {s.sick} como en las {s.healthy}, fallar en una prueba es "
+            "independiente de fallar en la otra.",
             table(
                 ["Prueba", "Sensibilidad", "Especificidad"],
                 ["A", sens_a, spec_a],

@@ -52,10 +52,10 @@ def sample_size(rng: Random) -> Problem | None:
         return None
     return Problem(
         paragraphs(
-            f"{s.opening} Espera una sensibilidad de {sensitivity} y quiere medirla con un margen "
-            f"de ±{margin}. Solo el {percent(1 / one_in)} de las {s.cases} son {s.sick}. Usa la "
-            f"aproximación n = z² × p × (1 − p) / margen², con z = {Z}, y convierte n en un entero "
-            "antes de seguir.",
+            f"{s.opening} Espera una sensibilidad s = {sensitivity} y quiere medirla con un "
+            f"margen de ±{margin}. El {percent(1 / one_in)} de las {s.cases} son {s.sick}. "
+            f"Usa la aproximación n = z² × s × (1 − s) / margen², con z = {Z}, y convierte n en "
+            "un entero antes de seguir.",
             f"**¿Cuántas {s.cases} tendrá que examinar, como promedio, para lograr ese margen?**",
         ),
         answer=ceil(needed) * one_in,

@@ -1,0 +1,69 @@
+"""The practice page: each family's problems, drawn beforehand, in one file with no server."""
+
+from dataclasses import dataclass
+
+from course.pages.rendering import render
+from course.problems.draws import practice_problems
+from course.problems.family import Family
+from course.problems.variant import Question, variant_of
+from course.site.lesson import Lesson
+from helpers.diagnosticos import Diagnostico
+
+_FIGURE_BYTES = 700_000  # For each family, as the page is for a phone.
+
+
+@dataclass(frozen=True)
+class Reading:
+    lesson: Lesson
+    section: str  # Empty for the whole lesson.
+
+
+def practice_question(family: Family) -> Question:
+    variants, weight = [], 0
+    for problem in practice_problems(family):
+        variants.append(variant_of(family, problem))
+        weight += len(variants[-1].figure)
+        if weight > _FIGURE_BYTES:
+            break
+    return Question(family, variants)
+
+
+def practice_files(questions: list[Question], lessons: list[Lesson]) -> dict[str, bytes]:
+    """The page, and the service worker that lets a browser open it again with no network."""
+    if not questions:
+        return {}
+
+    def reading(family: Family, told: Diagnostico | None = None) -> Reading:
+        """Where the misconception is explained or, failing that, where the family is taught."""
+        places = [(family.unit, family.section)]
+        if told:
+            places.insert(0, (f"{told.unidad:02}_" if told.unidad else family.unit, told.apartado))
+        for unit, section in places:
+            for lesson in lessons:
+                if lesson.unit.startswith(unit) and section in lesson.sections:
+                    return Reading(lesson, section)
+        return Reading(next(lesson for lesson in lessons if lesson.unit == family.unit), "")
+
+    page = render(
+        "site/practice.html", questions=questions, reading=reading, bank=list(map(_data, questions))
+    )
+    return {"practica.html": page.encode(), "practica-sw.js": render("site/offline.js").encode()}
+
+
+def _data(question: Question) -> dict[str, object]:
+    variants = [
+        {
+            "statement": variant.statement,
+            "figure": variant.figure,
+            "instruction": variant.form.instruction,
+            "decimals": variant.form.decimals,
+            "tolerance": variant.form.tolerance,
+            "answer": float(variant.answer),
+            "mistakes": [
+                [float(m.value), m.tolerance, m.misconception.nombre] for m in variant.mistakes
+            ],
+            "solution": variant.solution,
+        }
+        for variant in question.variants
+    ]
+    return {"key": question.family.key, "unit": question.family.unit, "variants": variants}
