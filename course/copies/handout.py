@@ -2,6 +2,7 @@
 
 from course.copies.traits import Kind, traits_of, vocabulary
 from course.model import cells
+from course.model.master import solved
 from course.model.unit import Unit
 from course.model.written import OwnCell
 
@@ -23,6 +24,7 @@ class Handout:
 
         self.cell_count = len(released)
         self.titles = [unit.name, *(master.name for master in unit.masters)]
+        self.stubs = {cells.grade_id(c): c.source for c in released if cells.is_answer(c)}
         self.text = "\n".join(text for text, _ in given)
         self.traits: dict[Kind, set[str]] = {
             "prose": set(traits_of(self.text, is_code=False)["prose"]),
@@ -37,7 +39,7 @@ class Handout:
         self.model: list[OwnCell] = []
         self.answer_tested_by: dict[str, str] = {}  # A test is about the last answer before it.
         for master in unit.masters:
-            for cell in master.written.cells:
+            for cell in solved(master).cells:
                 name = cells.grade_id(cell) or ""
                 if cells.is_answer(cell):
                     self.model.append(OwnCell(master.name, name, cell.cell_type, cell.source))

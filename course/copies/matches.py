@@ -1,5 +1,6 @@
 """What the search for copies takes, and what it gives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from course.model.notes import Note
@@ -38,4 +39,4 @@ Pair = tuple[str, str]  # Two ids, sorted; or an id and TEACHER.
 class Clue:
     pair: Pair
     strength: float  # A pair is listed when its clues add up to 1.
-    evidence: Evidence
+    evidence: Callable[[], Evidence]  # Made only for the few pairs that are listed.

@@ -3,33 +3,35 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from itertools import combinations, groupby
 
 from course.copies.handout import Handout
 from course.copies.matches import TEACHER, Author, Clue, Evidence
+from course.copies.passages import LARGEST_RING, cells_read
 from course.model.notes import Note
 from course.people.names import is_anonymous, plain
 
 _DECISIVE, _DOUBTFUL = 2.0, 0.5
-_LARGEST_RING = 8
-_MARKER = re.compile(r"(?:BEGIN|END) (?:SOLUTION|MARK SCHEME)")
+_MARKERS = ["BEGIN SOLUTION", "END SOLUTION", "BEGIN MARK SCHEME", "END MARK SCHEME"]
 # Jupyter's are hexadecimal. Colab's are 12 characters, with capitals anywhere.
-_RANDOM_ID = re.compile(r"(?=.*[a-f])[0-9a-f]{8}[0-9a-f-]*|(?=.*[a-z])(?=.+[A-Z])[\w-]{12}")
+_RANDOM_ID = re.compile(r"[0-9a-f]{8}[0-9a-f-]*|(?=.*[a-z])(?=.+[A-Z])[\w-]{12}")
 _NAME_WORD = re.compile(r"\d+|[A-ZÀ-Þ]?[^\W\d_A-ZÀ-Þ]+|[A-ZÀ-Þ]+(?![^\W\d_A-ZÀ-Þ])")  # AnaGil: two.
 _PARTICLES = {"d", "da", "de", "del", "el", "i", "la", "las", "los", "van", "y"}
 _IN_A_SENTENCE = re.compile(r"[^\W\d](?<!\bpor)(?<!\bby) +$")
 _ENDS = 300  # Characters. People sign at the start of a cell, or at its end.
+_plain = lru_cache(maxsize=20_000)(plain)
 
 
 def markers(handout: Handout, authors: list[Author]) -> Iterator[Clue]:
     """nbgrader's marks around a model answer, which it takes out of the handout."""
     model = {cell.name: cell.text for cell in handout.model}
-    secret = set(_MARKER.findall("\n".join(model.values()))) - set(_MARKER.findall(handout.text))
+    secret = [marker for marker in _MARKERS if marker not in handout.text]
     for author in authors:
         for cell in author.written.cells:
-            if found := sorted(marker for marker in secret if marker in cell.text):
-                answer = model.get(cell.name, "")
-                evidence = Evidence(Note("model_markers"), cell.name, cell.text, answer, found)
+            if found := [marker for marker in secret if marker in cell.text]:
+                note, answer = Note("model_markers"), model.get(cell.name, "")
+                evidence = partial(Evidence, note, cell.name, cell.text, answer, found)
                 yield Clue((author.id, TEACHER), _DECISIVE, evidence)
                 break
 
@@ -43,14 +45,15 @@ def same_ids(handout: Handout, authors: list[Author]) -> Iterator[Clue]:
                 holders[id].append(author.id)
     shared = defaultdict(list)
     for id, students in holders.items():
-        if len(students) <= min(_LARGEST_RING, max(2, len(authors) / 2)):
+        if len(students) <= min(LARGEST_RING, max(2, len(authors) / 2)):
             for pair in combinations(students, 2):
                 shared[pair].append(id)
     for pair, ids in shared.items():
         # That many may be those of a handout that was saved again, then passed on unanswered.
         strength = _DOUBTFUL if len(ids) > max(3, handout.cell_count / 2) else _DECISIVE
         shown = "\n".join(ids[:10])
-        yield Clue(pair, strength, Evidence(Note("same_cell_ids"), "", shown, shown, ids[:10]))
+        evidence = partial(Evidence, Note("same_cell_ids"), "", shown, shown, ids[:10])
+        yield Clue(pair, strength, evidence)
 
 
 def names_left(handout: Handout, authors: list[Author]) -> Iterator[Clue]:
@@ -66,7 +69,7 @@ def names_left(handout: Handout, authors: list[Author]) -> Iterator[Clue]:
         places = [("name_on_file", "", titles.sub("", f), f) for f in author.written.file_names]
         places += [
             ("name_in_cell", cell.name, end, cell.text)
-            for cell in author.written.cells[:200]
+            for cell in cells_read(author)
             for end in dict.fromkeys([cell.text[:_ENDS], cell.text[-_ENDS:]])
         ]
         clues: dict[str, Clue] = {}
@@ -81,7 +84,7 @@ def names_left(handout: Handout, authors: list[Author]) -> Iterator[Clue]:
                     (first, left), (second, right) = sorted(
                         [(author.id, text), (other, names[other])]
                     )
-                    evidence = Evidence(Note(code), cell, left, right, [name])
+                    evidence = partial(Evidence, Note(code), cell, left, right, [name])
                     clues[other] = Clue((first, second), strength, evidence)
         yield from clues.values()
 
@@ -98,5 +101,5 @@ def _named(text: str, bearers: dict[str, set[str]], writer: str) -> Iterator[tup
 
 
 def _words(text: str) -> list[tuple[str, tuple[int, int]]]:
-    words = ((plain(found[0]), found.span()) for found in _NAME_WORD.finditer(text))
+    words = ((_plain(found[0]), found.span()) for found in _NAME_WORD.finditer(text))
     return [(word, span) for word, span in words if word not in _PARTICLES]
