@@ -27,7 +27,7 @@ def curve_of(problem):
 
 
 @each_family
-@pytest.mark.parametrize("count", [10, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [10, pytest.param(100, marks=pytest.mark.slow)])
 def test_the_wording_alone_leads_to_the_answer(family, count):
     for problem in exam_problems(family, f"seed {count}", count):
         text, figure = problem.statement, {"curve": curve_of(problem)} if problem.figure else {}

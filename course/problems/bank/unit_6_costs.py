@@ -113,7 +113,7 @@ def cheapest_threshold(rng: Random) -> Problem | None:
                 f"{number(1 - prevalence)} × {fp / 100} {equals(cost)}."
                 for (threshold, fn, fp), cost in zip(rows, real, strict=True)
             ),
-            f"El más barato es {thresholds[real.index(min(real))]}.",
+            f"Sale más barato el umbral {thresholds[real.index(min(real))]}.",
         ],
         mistakes={
             "prevalencia_de_la_validacion": min(costs(0.5, miss, alarm)),
