@@ -31,7 +31,7 @@ from course.gradebook.marks import read_marks
 from course.model import cells
 from course.model.folder import CONFIG_FILE, CourseFolder
 from course.model.outline import libraries_to_preload
-from course.model.records import create_table
+from course.model.records import create_tables
 from course.model.unit import Unit
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -126,7 +126,7 @@ def make_class(folder: Path, unit: Unit, config: str, students: int) -> Path:
 def automatic_marks(folder: Path, unit: Unit) -> dict[tuple[str, str], float | None]:
     tests = {cells.grade_id(c) for m in unit.masters for c in m.graded.cells if cells.is_test(c)}
     with Gradebook(f"sqlite:///{folder / 'gradebook.db'}") as gradebook:
-        create_table(gradebook)
+        create_tables(gradebook)
         return {
             (student, name): mark.auto
             for student, notebooks in read_marks(gradebook, unit.name).items()

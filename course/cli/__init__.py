@@ -1,16 +1,17 @@
-"""The `course` command: its arguments and its errors. The work is in commands.py."""
+"""The `course` command: its arguments and its errors. The work is in commands.py and term.py."""
 
 import atexit
 import gc
 import logging
 import sys
-from enum import StrEnum
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from course.cli.arguments import UNIT_HELP, ExamFormat, Format, Resit, Unit, Units
+from course.cli.records import records
 from course.model.errors import CourseError, logging_to
 
 app = typer.Typer(
@@ -20,16 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-_UNIT_HELP = "A folder's name in source/, or the start of it, such as 01."
-Units = Annotated[
-    list[str] | None, typer.Argument(metavar="UNIT", help=f"{_UNIT_HELP} Default: all.")
-]
-
-
-class Format(StrEnum):
-    csv = "csv"
-    json = "json"
-    xlsx = "xlsx"
+app.add_typer(records)
 
 
 def _show_version(asked: bool) -> None:
@@ -78,11 +70,32 @@ def demo(
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")]) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")],
+    earlier: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="OLD", help="Take this folder's units and settings."),
+    ] = None,
+) -> None:
     """Make a course folder with all the units, ready to hand out."""
     from course.cli import commands
 
-    commands.init(folder)
+    commands.init(folder, earlier)
+
+
+@app.command()
+def desk(
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="Default: 8890, or the next free.")
+    ] = None,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+) -> None:
+    """Open the teacher's desk: a Spanish page to hand out, grade, mark and send back."""
+    from course.desk.server import serve
+
+    serve(Path.cwd(), port, not no_browser)
 
 
 @app.command()
@@ -145,8 +158,24 @@ def site(
 
 
 @app.command()
+def exam(
+    output: Annotated[Path, typer.Option(metavar="FILE", help="An .xml or .html file.")],
+    units: Units = None,
+    format: Annotated[
+        ExamFormat, typer.Option(help="A question bank, or sheets to print.")
+    ] = ExamFormat.moodle,
+    variants: Annotated[int, typer.Option(help="Variants of each problem, or sheets.")] = 30,
+    title: Annotated[str, typer.Option(help="Another title gives other numbers.")] = "",
+) -> None:
+    """Make an exam in which each student has numbers of their own."""
+    from course.cli import commands
+
+    commands.exam(units or [], format, variants, output, title)
+
+
+@app.command()
 def grade(
-    unit: Annotated[str, typer.Argument(metavar="UNIT", help=_UNIT_HELP)],
+    unit: Unit,
     submissions: Annotated[
         Path | None,
         typer.Argument(
@@ -155,6 +184,12 @@ def grade(
             "per student. Default: what is in submitted/.",
         ),
     ] = None,
+    worksheet: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Moodle's worksheet: emails, groups, drafts and dates."),
+    ] = None,
+    resit: Resit = False,
+    readmit: Annotated[bool, typer.Option("--readmit", help="Take back erased students.")] = False,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Notebooks run at once. Default: one a core.")
     ] = None,
@@ -178,13 +213,14 @@ def grade(
     with parent_ahead():
         from course.cli import commands
 
-        commands.grade(unit, submissions, commands.Options(jobs, timeout, force, cluster))
+        delivery = commands.Delivery(submissions, worksheet, readmit)
+        commands.grade(unit, resit, delivery, commands.Options(jobs, timeout, force, cluster))
 
 
 @app.command()
 def export(
     unit: Annotated[
-        str | None, typer.Argument(metavar="UNIT", help=f"{_UNIT_HELP} Default: all.")
+        str | None, typer.Argument(metavar="UNIT", help=f"{UNIT_HELP} Default: all.")
     ] = None,
     format: Annotated[
         Format | None, typer.Option(help="Default: by the ending of --output, else csv.")
@@ -202,14 +238,18 @@ def export(
     provisional: Annotated[
         bool, typer.Option("--provisional", help="With --moodle, also send marks under review.")
     ] = False,
+    final: Annotated[bool, typer.Option("--final", help="Each student's final mark.")] = False,
+    group: Annotated[str | None, typer.Option(help="Only this group's students.")] = None,
 ) -> None:
     """Export the marks, as a table or ready to upload to Moodle."""
     from course.cli import commands
 
+    if final and (unit or moodle):
+        raise CourseError("--final is over all the units. Leave out UNIT and --moodle.")
     if moodle is None and not provisional:
-        commands.export(unit, format, output)
+        commands.export(unit, format, output, final, group)
     elif moodle and unit and output and not format:
-        commands.export_moodle(unit, moodle, output, provisional)
+        commands.export_moodle(unit, moodle, output, provisional, group)
     else:
         raise CourseError("For Moodle, run `course export UNIT --moodle WORKSHEET --output DIR`.")
 

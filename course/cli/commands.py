@@ -9,39 +9,42 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from course.cli import console
-from course.demo import PARTLY_WRONG, demo_course, submit_samples
-from course.export.tables import as_csv, as_json
-from course.gradebook import open_gradebook, working_on
+from course.demo import BLANK, PARTLY_WRONG, RIGHT, demo_course, submit_samples
+from course.export import FORMATS, final_table, unit_table
+from course.export.final import final_marks
+from course.gradebook import working_on
 from course.gradebook.backups import database_of, restore_gradebook
 from course.gradebook.rows import Row
-from course.grading import Options, Summary, UnitGrader
+from course.gradebook.standing import counting_rows
+from course.grading import Options
 from course.grading.checking import problems_of
+from course.grading.delivery import Delivery, grade_delivery
 from course.grading.machine import what_is_missing
-from course.intake import import_submissions
-from course.intake.store import heal
 from course.model.errors import CourseError
 from course.model.folder import CourseFolder
 from course.model.paths import unlimited
-from course.model.unit import Unit
+from course.model.unit import RESIT
 from course.model.writing import write_file
 from course.pages.publishing import page_path, refresh, report_path
-from course.people.roster import student_names
+from course.people.roster import members_of, student_names
 from course.release import release_units
 from course.scaffold import create_course
+from course.scaffold.launcher import LAUNCHER, write_launcher
 from course.scaffold.new import create_unit
 from course.scaffold.update import update_files
 
 
-def init(folder: Path) -> None:
-    course = create_course(folder)
+def init(folder: Path, earlier: Path | None) -> None:
+    course = create_course(folder, CourseFolder.at(earlier.resolve()) if earlier else None)
     console.say(f"Made a course of {len(course.unit_names())} units in {course.root}.")
-    console.say("Hand out the files in its handouts/, then run `course grade` from that folder.")
+    console.say(f"Double-click «{LAUNCHER}» there, or run `course desk` in it.")
 
 
 def update() -> None:
     with working_on(course := CourseFolder.at(Path.cwd())) as gradebook:
         changes = update_files(course)
         course = CourseFolder.at(Path.cwd())  # Its configuration may be new.
+        write_launcher(course)
         released = [name for name in course.unit_names() if (course.release / name).exists()]
         changed = [n for n in course.unit_names() if any(f"/{n}/" in f for f in changes.written)]
         release_units(course, gradebook, [course.unit(n) for n in sorted({*released, *changed})])
@@ -102,67 +105,78 @@ def site(folder: Path, solutions: bool) -> None:
         console.say("This edition holds the answers: publish it only after the deadline.")
 
 
-def grade(prefix: str, submissions: Path | None, options: Options) -> None:
+def exam(prefixes: list[str], format: str, variants: int, output: Path, title: str) -> None:
+    from course.problems import exam_file
+
+    ending = {"moodle": ".xml", "paper": ".html"}[format]
+    if output.is_dir() or output.suffix.lower() not in (ending, ".htm"):
+        raise CourseError(f"{output} is no name for that format. Try --output examen{ending}")
     course = CourseFolder.at(Path.cwd())
-    unit = course.unit(course.unit_name(prefix))
-    if submissions and unlimited(submissions).resolve() == course.submitted.resolve():
-        submissions = None
-    if submissions is None and not course.submissions(unit.name):
-        raise CourseError(
-            f"Nothing is submitted for {unit.name}. Name the download: "
-            f"`course grade {prefix} ARCHIVE.zip`, or fill submitted/STUDENT/{unit.name}/."
-        )
-    if submissions is not None and not submissions.exists():
-        raise CourseError(f"{submissions} does not exist. Name the students' folder or ZIP.")
-    with course.locked():
-        heal(course.submitted)
-        if submissions is not None:
-            imported = import_submissions(
-                submissions, course.submitted, unit, lambda: map(course.unit, course.unit_names())
-            )
-            for warning in imported.warnings:
-                console.warn(warning)
-            options = replace(options, private=(submissions.resolve(),))
-        with open_gradebook(course) as gradebook:
-            summary = _grade_unit(course, gradebook, unit, options)
-    console.show_marks(summary.rows)
-    console.say(f"{unit.name}: {summary.graded} graded now, {summary.unchanged} unchanged.")
+    units = _chosen(course, prefixes) if prefixes else []
+    write_file(
+        output,
+        exam_file(course, units, "moodle" if format == "moodle" else "paper", variants, title),
+    )
+    step = (
+        "Import it into Moodle's question bank" if format == "moodle" else "Print it from a browser"
+    )
+    console.say(f"Wrote {output}. {step}. It holds the answers: keep it from students.")
+
+
+def grade(prefix: str, resit: bool, delivery: Delivery, options: Options) -> None:
+    course = CourseFolder.at(Path.cwd())
+    unit = course.unit(course.unit_name(prefix) + RESIT * resit)
+    if download := delivery.download:
+        if not download.exists():
+            raise CourseError(f"{download} does not exist. Name the students' folder or ZIP.")
+        if unlimited(download).resolve() == course.submitted.resolve():
+            delivery = replace(delivery, download=None)
+    with console.progress_bar(unit.name) as advance:
+        graded = grade_delivery(course, unit, delivery, options, advance)
+    console.show_marks(graded.rows)
+    console.say(f"{unit.name}: {graded.now} graded now, {graded.unchanged} unchanged.")
     console.say(f"Feedback: {course.feedback}")
     console.say(f"Class report: {report_path(course, unit.name)}")
-    console.show_attention(summary.rows)
+    console.show_moved(graded.moved)
+    console.show_attention(graded.rows, graded.matches)
 
 
 def demo(folder: Path) -> None:
     course = demo_course(folder)
     rows: list[Row] = []
-    with working_on(course) as gradebook:
-        for name in course.unit_names():
-            unit = course.unit(name)
-            if cause := what_is_missing(unit):
-                console.warn(cause)
-                continue
-            submit_samples(course, unit)
-            rows += _grade_unit(course, gradebook, unit, Options(force=True)).rows
-    console.show_automatic_marks_by_unit(rows)
+    for unit in map(course.unit, course.unit_names()):
+        if cause := what_is_missing(unit):
+            console.warn(cause)
+            continue
+        delivery = submit_samples(course, unit)
+        with console.progress_bar(unit.name) as advance:
+            rows += grade_delivery(course, unit, delivery, Options(force=True), advance).rows
+    console.show_automatic_marks_by_unit(
+        [r for r in rows if r.student in (RIGHT, PARTLY_WRONG, BLANK)]
+    )
     first = course.unit_names()[0]
-    console.say(f"To mark the written answers, run `jupyter lab` in {course.root}: Nbgrader menu.")
     console.say(f"A student's feedback: {page_path(course, PARTLY_WRONG, first, first)}")
     console.say(f"The class report: {report_path(course, first)}")
+    console.say(f"To mark the sample class, run `course desk` in {course.root}.")
 
 
-def export(prefix: str | None, format: str | None, output: Path | None) -> None:
-    from course.export.workbook import as_xlsx
-
-    writers = {"csv": as_csv, "json": as_json, "xlsx": as_xlsx}
+def export(
+    prefix: str | None, format: str | None, output: Path | None, final: bool, group: str | None
+) -> None:
     ending = output.suffix.lower().lstrip(".") if output else ""
-    format = format or (ending if ending in writers else "csv")
-    if output and (output.is_dir() or ending in {*writers, "db", "ipynb", "py"} - {format}):
+    format = format or (ending if ending in FORMATS else "csv")
+    if output and (output.is_dir() or ending in {*FORMATS, "db", "ipynb", "py"} - {format}):
         raise CourseError(f"{output} is no name for a {format} file. Try --output grades.{format}")
     course = CourseFolder.at(Path.cwd())
-    names = [course.unit_name(prefix)] if prefix else course.unit_names()
+    units = map(course.unit, [course.unit_name(prefix)] if prefix else course.unit_names())
     with _marks_of(course) as gradebook:
-        rows = [row for name in names for row in refresh(course, gradebook, course.unit(name))]
-    content = writers[format](rows)
+        only = members_of(gradebook, group) if group else None
+        rows = [row for unit in units for row in counting_rows(course, gradebook, unit, refresh)]
+        if final:
+            content = final_table(final_marks(course, gradebook, rows, only), format)
+        rows = [row for row in rows if only is None or row.student in only]
+        if not final:
+            content = unit_table(rows, format)
     if output is None and format != "xlsx":
         sys.stdout.buffer.write(content)
         return
@@ -171,20 +185,23 @@ def export(prefix: str | None, format: str | None, output: Path | None) -> None:
     console.say(f"Wrote {output}: {console.count_statuses(rows)}.")
 
 
-def export_moodle(prefix: str, worksheet: Path, output: Path, provisional: bool) -> None:
+def export_moodle(
+    prefix: str, worksheet: Path, output: Path, provisional: bool, group: str | None
+) -> None:
     from course.export.moodle import export_to_moodle
-    from course.export.worksheet import read_worksheet
+    from course.people.worksheet import read_worksheet
 
     if output.exists() and not output.is_dir():
         raise CourseError(f"{output} is a file. With --moodle, --output names a folder.")
     course = CourseFolder.at(Path.cwd())
     unit, sheet = course.unit(course.unit_name(prefix)), read_worksheet(worksheet)
     with _marks_of(course) as gradebook:
-        sent = export_to_moodle(course, gradebook, unit, sheet, output, provisional)
+        only = members_of(gradebook, group) if group else None
+        sent = export_to_moodle(course, gradebook, unit, sheet, output, provisional, only)
     for message in sent.moved:
         console.say(message)
-    for reason, people in sent.remarks.items():
-        console.warn(f"{reason}: {'; '.join(people)}.")
+    for remark in sent.remarks:
+        console.warn(remark)
     console.say(f"Filled in {sent.filled} of {len(sheet.lines)} rows.")
     if sent.filled:
         console.say(f"Upload as the grading worksheet: {sent.worksheet}")
@@ -202,14 +219,6 @@ def export_moodle(prefix: str, worksheet: Path, output: Path, provisional: bool)
 
 def _chosen(course: CourseFolder, prefixes: list[str]) -> list[str]:
     return list(dict.fromkeys(map(course.unit_name, prefixes))) or course.unit_names()
-
-
-def _grade_unit(
-    course: CourseFolder, gradebook: Gradebook, unit: Unit, options: Options
-) -> Summary:
-    grader = UnitGrader(course, gradebook, unit, options)
-    with console.progress_bar(unit.name) as advance:
-        return grader.grade(on_progress=advance)
 
 
 @contextmanager

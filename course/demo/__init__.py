@@ -1,4 +1,4 @@
-"""A sample class, made from the model solutions: one right, one partly wrong, one blank."""
+"""Sample work: for every unit, one right, one partly wrong and one blank; for some, a class."""
 
 import tomllib
 from pathlib import Path
@@ -6,6 +6,9 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from course.demo.download import write_download
+from course.demo.sample_class import read_class
+from course.grading.delivery import Delivery
 from course.model import cells
 from course.model.errors import CourseError
 from course.model.folder import CourseFolder
@@ -31,7 +34,8 @@ def mistakes_in(unit: str) -> list[dict[str, str]]:
     return tomllib.loads(Path(__file__).with_name("mistakes.toml").read_text("utf-8")).get(unit, [])
 
 
-def submit_samples(course: CourseFolder, unit: Unit) -> None:
+def submit_samples(course: CourseFolder, unit: Unit) -> Delivery:
+    """Put the three in submitted/. Returns the class's download, if the unit has one."""
     for master in unit.masters:
         samples = {
             RIGHT: solved(master),
@@ -41,6 +45,11 @@ def submit_samples(course: CourseFolder, unit: Unit) -> None:
         for student, notebook in samples.items():
             path = course.submitted / student / unit.name / f"{master.name}.ipynb"
             write_file(path, nbformat.writes(notebook).encode())
+    if not (sample_class := Path(__file__).with_name("classes") / f"{unit.name}.toml").exists():
+        return Delivery()
+    return Delivery(
+        *write_download(course.root / "muestras" / unit.name, unit, read_class(sample_class))
+    )
 
 
 def with_mistakes(notebook: NotebookNode, mistakes: list[dict[str, str]]) -> NotebookNode:

@@ -1,8 +1,8 @@
 """Sends a unit's marks back to Moodle: the teacher's worksheet filled in, and the feedback ZIP."""
 
+import html
 import io
 import itertools
-import logging
 import re
 import zipfile
 from collections import defaultdict
@@ -11,23 +11,27 @@ from pathlib import Path
 
 from nbgrader import api
 
-from course.export.matching import Candidate, Match, match_lines
-from course.export.worksheet import Line, Worksheet, read_worksheet
-from course.gradebook.entering import enrol
 from course.gradebook.rows import Row
+from course.gradebook.standing import counting_rows, sittings_of
+from course.model import fingerprint
 from course.model.errors import CourseError
+from course.model.facts import Facts
 from course.model.folder import CourseFolder
+from course.model.log import write_entry
+from course.model.notes import Note
 from course.model.unit import Unit
 from course.model.writing import write_files
 from course.pages.publishing import page_path, refresh
-from course.people.emails import settle_identities
+from course.pages.questions import labels_of
+from course.people.enrolment import candidates_of, identify, record_match
+from course.people.listing import listing_of, read_listings
+from course.people.matching import Match
 from course.people.names import safe_name
-from course.people.roster import student_names
-from course.people.sender import read_sender
+from course.people.roster import Roster, student_names
+from course.people.worksheet import Line, Worksheet, read_worksheet
 
-log = logging.getLogger(__name__)
 _OUR_COMMENT = re.compile(
-    r"\s*Nota(?: provisional)?: [\d.]+ de [\d.]+\. La corrección va adjunta\."
+    r"\s*Nota(?: provisional)?: [\d.]+ de [\d.]+\. .*?La corrección va adjunta\.", re.S
 )
 
 
@@ -37,9 +41,16 @@ class Sent:
     feedback: Path
     filled: int = 0
     has_teams: bool = False
-    moved: list[str] = field(default_factory=list)
-    # Who the teacher should know about, by reason.
-    remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    moved: list[Note] = field(default_factory=list)
+    # Who the teacher should know about, by the code of the reason.
+    people: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    warnings: list[Note] = field(default_factory=list)
+
+    @property
+    def remarks(self) -> list[Note]:
+        return self.warnings + [
+            Note(why, people="; ".join(who)) for why, who in self.people.items()
+        ]
 
 
 def export_to_moodle(
@@ -49,47 +60,88 @@ def export_to_moodle(
     worksheet: Worksheet,
     output: Path,
     provisional: bool,
+    only: set[str] | None = None,
 ) -> Sent:
-    sent = Sent(*_free_names(output, unit, worksheet))
-    if "comment" not in worksheet.lines[0].columns:
-        log.warning("The worksheet has no column for feedback comments, so none were written.")
-    matches = match_lines(worksheet.lines, _candidates(course, gradebook, unit))
-    if not matches:
-        raise CourseError(
-            f"No row of this worksheet belongs to a graded submission of {unit.name}. "
-            "Use the worksheet of the Moodle assignment that the download came from."
-        )
-    for own in (m for m in matches if m.candidate.is_from_moodle and not m.as_team):
-        enrol(gradebook, own.candidate.student, own.line["name"])  # Blind marking hid it.
-    if unproven := sum(m.as_team or not m.candidate.is_from_moodle for m in matches):
-        doubt = f"Check that the worksheet is {unit.name}'s. Rows matched by name or team alone"
-        sent.remarks[doubt].append(str(unproven))
-    emails = {m.candidate.student: m.line["email"] for m in matches if not m.as_team}
-    emails = {student: email for student, email in emails.items() if "@" in email}
-    sent.moved = settle_identities(course, gradebook, unit.name, emails)
-    candidates = _candidates(course, gradebook, unit)
-    by_line = {match.line.number: match for match in match_lines(worksheet.lines, candidates)}
-    rows = {row.student: row for row in refresh(course, gradebook, unit)}
+    """Each row gets the mark that counts, be the worksheet the unit's or its resit's.
 
-    buffer = io.BytesIO()
+    With `only`, the rows of all other students are left out.
+    """
+    sent = Sent(*_free_names(output, unit, worksheet))
+    sent.warnings += [Note("no_comment_column")] * ("comment" not in worksheet.lines[0].columns)
+    by_line = _match(course, gradebook, unit, worksheet, sent)
+    rows = {row.student: row for row in counting_rows(course, gradebook, unit, refresh)}
+    roster, buffer, kept = Roster(gradebook), io.BytesIO(), []
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for line in worksheet.lines:
-            match = by_line.get(line.number)
-            row = rows[match.candidate.student] if match else None
-            if reason := _why_withheld(match, row, provisional):
-                kept = f", who keeps Moodle's {line['grade']}" if line["grade"] else ""
-                sent.remarks[reason].append(line.label + kept)
-            elif match and row:
-                _fill(line, row, sent)
-                _attach(archive, course, unit, match, sent)
-    matched = {match.candidate for match in by_line.values()}
-    for candidate in (c for c in candidates if c not in matched):
-        sent.remarks["Not sent, as no row of the worksheet is surely theirs"].append(
-            candidate.student
-        )
-    files = {sent.worksheet.name: worksheet.encode(), sent.feedback.name: buffer.getvalue()}
-    write_files(output, files)
+            match, sitting = by_line.get(line.number, (None, unit))
+            listed = roster.find(line["name"], line["email"]) or ""
+            row = rows.get(listed)
+            if match and not (match.as_team and row and row.score is not None):
+                row = rows[match.candidate.student]
+            if only is not None and not only & {listed, row and row.student}:
+                continue
+            kept.append(line)
+            accepted = Facts(gradebook, "accepted", sitting.name).get(row.student) if row else None
+            if reason := _why_withheld(match, row, provisional, accepted is not None):
+                has = f" [Moodle: {line['grade']}]" if line["grade"] else ""
+                status = f", {line['status'].split(' - ')[0]}" * (reason == "blank_not_handed_in")
+                sent.people[reason].append(line.label + status + has)
+            elif row:
+                _fill(line, row, sent, labels_of(unit))
+                _note_as_sent(gradebook, row)
+                if match:
+                    _attach(archive, course, sitting, match, sent)
+    sheet = Worksheet(worksheet.header, kept).encode()
+    write_files(output, {sent.worksheet.name: sheet, sent.feedback.name: buffer.getvalue()})
+    gradebook.db.commit()
     return sent
+
+
+def _match(
+    course: CourseFolder, gradebook: api.Gradebook, unit: Unit, worksheet: Worksheet, sent: Sent
+) -> dict[int, tuple[Match, Unit]]:
+    """By row number, the submission that it is for, and its sitting."""
+    by_line: dict[int, tuple[Match, Unit]] = {}
+    others: set[str] = set()
+    for sitting in sittings_of(gradebook, unit):
+        if new := sorted(course.submissions(sitting.name).keys() - student_names(gradebook)):
+            raise CourseError(Note("not_graded_yet", student=new[0], unit=unit.name))
+        matches, moved = identify(course, gradebook, sitting.name, worksheet.lines)
+        sent.moved += moved
+        by_line |= {match.line.number: (match, sitting) for match in matches}
+        if matches:
+            others |= {c.student for c in candidates_of(course, gradebook, sitting.name)}
+        _take_lateness(course, gradebook, sitting.name, matches, sent)
+    if not by_line:
+        raise CourseError(Note("worksheet_of_nobody", unit=unit.name))
+    matches = [match for match, _ in by_line.values()]
+    if unproven := sum(m.as_team or not m.candidate.is_from_moodle for m in matches):
+        sent.warnings.append(Note("matched_by_name", unit=unit.name, count=unproven))
+    if others := others - {match.candidate.student for match in matches}:
+        sent.people["without_a_row"] = sorted(others)
+    return by_line
+
+
+def _take_lateness(
+    course: CourseFolder, gradebook: api.Gradebook, unit: str, matches: list[Match], sent: Sent
+) -> None:
+    """For work that was graded without a worksheet."""
+    listings = read_listings(gradebook, unit)
+    for match in (m for m in matches if m.candidate.is_from_moodle and m.line.is_handed_in):
+        known = listings.get(student := match.candidate.student)
+        if not known or known.work != fingerprint.of_submission(course.submitted / student / unit):
+            record_match(course, gradebook, unit, match)
+        elif known.time and listing_of(match.line).time > known.time:
+            sent.people["changed_in_moodle"].append(match.line.label)
+
+
+def _note_as_sent(gradebook: api.Gradebook, row: Row) -> None:
+    facts = Facts(gradebook, "sent", row.unit)
+    if facts.get(row.student) != row.mark:
+        facts.set(row.mark, row.student)
+        write_entry(
+            gradebook, row.unit, row.student, Note("exported", mark=round(row.mark or 0.0, 2))
+        )
 
 
 def _free_names(output: Path, unit: Unit, worksheet: Worksheet) -> tuple[Path, Path]:
@@ -106,48 +158,40 @@ def _free_names(output: Path, unit: Unit, worksheet: Worksheet) -> tuple[Path, P
     return sheet, output / f"{unit.name}-feedback{suffix}.zip"
 
 
-def _candidates(course: CourseFolder, gradebook: api.Gradebook, unit: Unit) -> list[Candidate]:
-    names = student_names(gradebook)
-    emails = {student.id: student.email for student in gradebook.students}
-    candidates = []
-    for student, folder in course.submissions(unit.name).items():
-        if student not in names:
-            raise CourseError(f"{student} is not graded yet. Run `course grade {unit.name}` first.")
-        sender = read_sender(folder)
-        name = sender.name if sender else names[student]
-        candidates.append(Candidate(student, name, emails[student] or "", sender))
-    return candidates
-
-
-def _why_withheld(match: Match | None, row: Row | None, provisional: bool) -> str | None:
-    if match is None or row is None:
-        return "Left blank, as no submission matches their row"
-    if match.candidate.is_from_moodle and not match.line.is_handed_in:
-        return f"Left blank, as their status in Moodle is '{match.line['status'].split(' - ')[0]}'"
+def _why_withheld(
+    match: Match | None, row: Row | None, provisional: bool, is_accepted: bool
+) -> str | None:
+    is_fixed = row is not None and any(note.code == "mark_fixed" for note in row.terms)
+    if row is None or not (match or is_fixed):
+        return "blank_unmatched"
+    is_draft = match and match.candidate.is_from_moodle and not match.line.is_handed_in
+    if is_draft and not (is_accepted or is_fixed):
+        return "blank_not_handed_in"
     if row.status == "unreadable":
-        return "Left blank, as their work is unreadable"
+        return "blank_unreadable"
     if row.score is None:
-        return "Left blank until you run `course grade` again"
+        return "blank_not_graded"
     if row.status == "needs_review" and not provisional:
-        return "Left blank until you review them (--provisional sends them now)"
-    if match.line["changeable"].casefold() == "no":
-        return "Left as it was, as Moodle has locked their grade"
+        return "blank_under_review"
+    if match and match.line["changeable"].casefold() == "no":
+        return "grade_locked"
     return None
 
 
-def _fill(line: Line, row: Row, sent: Sent) -> None:
+def _fill(line: Line, row: Row, sent: Sent, labels: dict[str, str]) -> None:
     score = row.score or 0.0
     if score > row.max_score:
-        sent.remarks["Capped at the maximum, as Moodle skips a higher grade"].append(line.label)
+        sent.people["capped_for_moodle"].append(line.label)
     share = min(max(score / row.max_score, 0), 1) if row.max_score else 0
     earlier, line["grade"] = line["grade"], f"{share * line.maximum:.2f}"
     if not float(line["grade"]):
-        sent.remarks["Check their 0 after the upload, as Moodle may drop it"].append(line.label)
+        sent.people["zero_may_drop"].append(line.label)
     if earlier and _digits(earlier) != _digits(line["grade"]):
-        change = f"{line.label}, {earlier} to {line['grade']}"
-        sent.remarks["Changed from the grade that Moodle has"].append(change)
+        sent.people["grade_replaced"].append(f"{line.label}, {earlier} → {line['grade']}")
     kind = "Nota provisional" if row.status == "needs_review" else "Nota"
-    ours = f"{kind}: {round(score, 2):g} de {row.max_score:g}. La corrección va adjunta."
+    # Moodle takes the comment for HTML.
+    terms = "".join(f"{html.escape(note.worded('es', labels), False)} " for note in row.terms)
+    ours = f"{kind}: {round(score, 2):g} de {row.max_score:g}. {terms}La corrección va adjunta."
     line["comment"] = f"{_OUR_COMMENT.sub('', line['comment'])} {ours}".strip()
     sent.filled += 1
 
@@ -166,8 +210,7 @@ def _attach(
     else:
         name, number = line["name"] or line["identifier"], line.participant
     if not number:
-        reason = "Send their page yourself, as Moodle takes no feedback file for the default team"
-        sent.remarks[reason].append(line.label)
+        sent.people["default_team"].append(line.label)
         return
     sent.has_teams |= match.as_team
     # Moodle takes the second field for the id, and skips entries that start with . or ~.
@@ -176,6 +219,6 @@ def _attach(
         entry = f"{name}_{number}_assignsubmission_file/correccion-{master.name}.html"
         page = page_path(course, match.candidate.student, unit.name, master.name)
         if not page.is_file():
-            raise CourseError(f"{page} is missing. Run `course grade {unit.name}` to write it.")
-        if entry not in archive.NameToInfo:  # A team shares one entry.
+            sent.people["without_a_page"].append(line.label)
+        elif entry not in archive.NameToInfo:  # A team shares one entry.
             archive.write(page, entry)

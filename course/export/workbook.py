@@ -1,58 +1,118 @@
-"""The marks as one Excel sheet, students by units. Marks are numbers, so any locale reads them."""
+"""The marks as Excel workbooks, in Spanish. Marks are numbers, so any locale reads them."""
 
 import io
 import re
+from collections.abc import Iterator
 
-from openpyxl import Workbook
-from openpyxl.cell.cell import Cell
-from openpyxl.comments import Comment
-from openpyxl.styles import Alignment, Font, PatternFill
+from xlsxwriter import Workbook
+from xlsxwriter.utility import xl_range, xl_range_abs, xl_rowcol_to_cell
+from xlsxwriter.worksheet import Worksheet
 
+from course.export.final import Final, FinalRow
 from course.gradebook.rows import Row
 
 _NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
-_FILLS = {"needs_review": "FFF2CC", "unreadable": "F8CBAD"}
+_FILLS = {"needs_review": "#FFF2CC", "unreadable": "#F8CBAD"}
 _STATUS = {"needs_review": "Provisional", "unreadable": "Entrega ilegible"}
+_MAIN = "Notas"
+_WHO = ["Identificador", "Nombre", "Correo", "Grupo"]
+
+
+class _Book(Workbook):
+    def __init__(self) -> None:
+        self._buffer = io.BytesIO()
+        super().__init__(self._buffer, {"in_memory": True})
+        self.text = self.add_format({"quote_prefix": True})  # Or an edit would run "=…".
+        self.title = self.add_format({"bold": True, "text_wrap": True, "valign": "top"})
+        self.final = self.add_format({"bold": True, "num_format": "0.00"})
+        self.mark = {
+            status: self.add_format({"num_format": "0.00"} | ({"bg_color": fill} if fill else {}))
+            for status, fill in (_FILLS | {"graded": "", "missing": ""}).items()
+        }
+
+    def sheet(self, name: str, titles: list[str], wide: int) -> Worksheet:
+        """The first `wide` columns hold names."""
+        sheet = self.add_worksheet(name)
+        for column, title in enumerate(titles):
+            sheet.write_string(0, column, title, self.title)
+            sheet.set_column(column, column, 30 if column < wide else 21)
+        sheet.set_row(0, 32)
+        sheet.freeze_panes(1, 2)
+        return sheet
+
+    def put_texts(self, sheet: Worksheet, line: int, column: int, texts: list[str]) -> None:
+        for at, text in enumerate(texts, column):
+            if text:
+                sheet.write_string(line, at, _NOT_XML.sub("\ufffd", text), self.text)
+
+    def content(self) -> bytes:
+        self.close()
+        return self._buffer.getvalue()
 
 
 def as_xlsx(rows: list[Row]) -> bytes:
+    """One sheet, students by units."""
     units = {row.unit: row.max_score for row in rows}
-    names = {row.student: row.name for row in rows}
-    by_cell = {(row.student, row.unit): row for row in rows}
-    workbook = Workbook()
-    sheet = workbook.worksheets[0]
-    sheet.title = "Notas"
+    by_cell, book = {(row.student, row.unit): row for row in rows}, _Book()
     titles = [f"{unit} (sobre {maximum:g})" for unit, maximum in units.items()]
-    for column, title in enumerate(["Identificador", "Nombre", *titles, "Observaciones"], 1):
-        cell = _put_text(sheet.cell(1, column), title)
-        cell.font, cell.alignment = Font(bold=True), Alignment(wrap_text=True, vertical="top")
-        sheet.column_dimensions[cell.column_letter].width = 21 if title in titles else 32
-    sheet.row_dimensions[1].height = 32
-    sheet.freeze_panes = "C2"
-
-    for line, (student, name) in enumerate(names.items(), 2):
-        _put_text(sheet.cell(line, 1), student)
-        _put_text(sheet.cell(line, 2), name)
-        own = [by_cell[student, unit] for unit in units if (student, unit) in by_cell]
-        for row in own:
-            _put_mark(sheet.cell(line, 3 + list(units).index(row.unit)), row)
-        remarks = [f"{row.unit}: {_STATUS[row.status]}." for row in own if row.status in _STATUS]
-        _put_text(sheet.cell(line, 3 + len(units)), " ".join(remarks))
-    buffer = io.BytesIO()
-    workbook.save(buffer)
-    return buffer.getvalue()
+    sheet = book.sheet(_MAIN, [*_WHO[:2], *titles, "Observaciones"], 2)
+    for line, (student, name) in enumerate({row.student: row.name for row in rows}.items(), 1):
+        book.put_texts(sheet, line, 0, [student, name])
+        remarks = []
+        for column, row in enumerate((by_cell.get((student, unit)) for unit in units), 2):
+            if row is None:
+                continue
+            sheet.write(line, column, row.score, book.mark[row.status])
+            said = [f"{_STATUS[row.status]}."] if row.status in _STATUS else []
+            if said or row.terms:
+                notes = _NOT_XML.sub("\ufffd", "\n".join(note.worded("es") for note in row.notes))
+                sheet.write_comment(line, column, notes, {"height": 140, "width": 360})
+            said += [note.worded("es") for note in row.terms] * row.is_late
+            remarks += [f"{row.unit}:", *said] * bool(said)
+        book.put_texts(sheet, line, 2 + len(units), [" ".join(remarks)])
+    return book.content()
 
 
-def _put_text(cell: Cell, text: str) -> Cell:
-    cell.value = _NOT_XML.sub("\ufffd", text)
-    cell.data_type = "s"  # openpyxl would store "=…" as a formula.
-    cell.quotePrefix = text.startswith(("=", "+", "-", "@"))
-    return cell
+def final_as_xlsx(final: Final) -> bytes:
+    """The final mark is a formula over the weights in row 2. Groups' sheets mirror its rows."""
+    book, first, end = _Book(), len(_WHO), len(_WHO) + len(final.weights)
+    titles = [*_WHO, *final.weights, "Nota final", "Provisional"]
+    sheet, weights = book.sheet(_MAIN, titles, 3), xl_range_abs(1, first, 1, end - 1)
+    sheet.write_string(1, first - 1, "Peso", book.title)
+    sheet.write_row(1, first, final.weights.values())
+    groups: dict[str, list[tuple[int, FinalRow]]] = {}
+    for line, row in enumerate(final.rows, 2):
+        _put_person(book, sheet, line, row, end)
+        for column, part in enumerate(row.parts.values(), first):
+            style = book.mark["needs_review" if part.provisional else "graded"]
+            sheet.write(line, column, part.mark, style)
+        marks = xl_range(line, first, line, end - 1)
+        formula = f"=ROUND(SUMPRODUCT({weights},{marks})/SUM({weights}),2)"
+        sheet.write_formula(line, end, formula, book.final, row.final)
+        groups.setdefault(row.group, []).append((line, row))
+    named = sorted(groups.keys() - {""})
+    for group, name in zip(named, _sheet_names(named), strict=True):
+        sheet = book.sheet(name, titles, 3)
+        for line, (source, row) in enumerate(groups[group], 1):
+            _put_person(book, sheet, line, row, end)
+            values = [*(part.mark or 0 for part in row.parts.values()), row.final]
+            for column, value in enumerate(values, first):
+                style = book.final if column == end else book.mark["graded"]
+                there = f"={_MAIN}!{xl_rowcol_to_cell(source, column)}"
+                sheet.write_formula(line, column, there, style, value)
+    return book.content()
 
 
-def _put_mark(cell: Cell, row: Row) -> None:
-    cell.value, cell.number_format = row.score, "0.00"
-    if row.status in _FILLS:
-        cell.fill = PatternFill("solid", fgColor=_FILLS[row.status])
-        notes = _NOT_XML.sub("\ufffd", "\n".join(note.worded("es") for note in row.notes))
-        cell.comment = Comment(notes, "course", height=140, width=360)
+def _put_person(book: _Book, sheet: Worksheet, line: int, row: FinalRow, end: int) -> None:
+    book.put_texts(sheet, line, 0, [row.student, row.name, row.email, row.group])
+    book.put_texts(sheet, line, end + 1, ["sí" if row.provisional else "no"])
+
+
+def _sheet_names(groups: list[str]) -> Iterator[str]:
+    """Excel's are short, distinct whatever the case, and free of some characters."""
+    taken = {_MAIN.lower(), "history", ""}
+    for number, group in enumerate(groups, 1):
+        name = re.sub(r"[][:*?/\\'\x00-\x1f]", " ", group)[:24].strip()
+        name = f"{name} ({number})".strip() if name.lower() in taken else name
+        taken.add(name.lower())
+        yield name

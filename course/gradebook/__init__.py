@@ -8,7 +8,7 @@ from nbgrader.api import Gradebook
 from course.gradebook.backups import back_up, check_gradebook
 from course.intake.store import heal
 from course.model.folder import CourseFolder
-from course.model.records import create_table
+from course.model.records import create_tables
 
 
 @contextmanager
@@ -17,7 +17,7 @@ def open_gradebook(course: CourseFolder) -> Iterator[Gradebook]:
     check_gradebook(course)
     back_up(course)
     with Gradebook(course.layout.db_url, course.layout.course_id) as gradebook:
-        create_table(gradebook)
+        create_tables(gradebook)
         yield gradebook
     back_up(course)
 

@@ -1,26 +1,84 @@
-"""Late penalties, by whichever plugin nbgrader is configured with."""
+"""Who was late and what it costs: by nbgrader's late plugin if it says, else by course.toml."""
+
+import math
+from dataclasses import asdict
+from datetime import datetime, timedelta
 
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
-from traitlets.config import Config
 
+from course.gradebook.marks import NotebookMarks, read_marks
+from course.model.facts import Facts
+from course.model.folder import CourseFolder
+from course.model.notes import Note
+from course.model.rules import read_rules
 from course.model.settings import grading_step
+from course.people.listing import Listing, read_listings
+from course.people.sender import read_sender
+
+_DAY = 86400
 
 
-def apply_late_penalties(gradebook: api.Gradebook, unit: str, config: Config) -> None:
+def apply_late_penalties(course: CourseFolder, gradebook: api.Gradebook, unit: str) -> None:
     """For every submission, as the due date, an extension or a manual mark may have changed."""
-    step = grading_step(AssignLatePenalties, config)
-    if not step.enabled:
-        return
+    step, percent = (
+        grading_step(AssignLatePenalties, course.config),
+        read_rules(course.root).percent_per_day,
+    )
     step.init_plugin()
-    submission = api.SubmittedAssignment
-    notebooks = gradebook.db.query(api.SubmittedNotebook).join(submission).join(api.Assignment)
-    may_be_late = api.Assignment.duedate.is_not(None) & submission.timestamp.is_not(None)
-    penalised = api.SubmittedNotebook.late_submission_penalty.is_not(None)
-    for notebook in notebooks.filter(api.Assignment.name == unit, may_be_late | penalised).all():
-        late, penalty = notebook.assignment.total_seconds_late, None
-        if late > 0:
-            student = notebook.assignment.student_id
-            penalty = step.plugin_inst.late_submission_penalty(student, notebook.score, late)
-        notebook.late_submission_penalty = penalty and min(max(penalty, 0), notebook.score)
+    listings, marks = read_listings(gradebook, unit), read_marks(gradebook, unit)
+    granted, told = Facts(gradebook, "extension", unit).by_student(), Facts(gradebook, "late", unit)
+    told_before = told.by_student()
+    submissions = gradebook.db.query(api.SubmittedAssignment).join(api.Assignment)
+    for submission in submissions.filter(api.Assignment.name == unit).all():
+        student, own = submission.student_id, marks.get(submission.student_id, {})
+        extension = _extension(submission, granted.get(student, 0))
+        sender = read_sender(course.submitted / student / unit)
+        delay = _delay(
+            submission, listings.get(student, Listing()), bool(sender and sender.is_late)
+        )
+        late, notes = max(delay - extension, 0), _lateness(delay, extension)
+        if step.enabled and (late or any(notebook.penalty for notebook in own.values())):
+            days, cost, by_rule = math.ceil(late / _DAY), 0.0, False
+            for notebook in submission.notebooks:
+                mark = own.get(notebook.name, NotebookMarks())
+                plugin = step.plugin_inst.late_submission_penalty
+                penalty = plugin(student, mark.earned, late) if late else None
+                if by_rule := bool(penalty is None and late and percent):
+                    penalty = round(mark.maximum * days * percent / 100, 6)
+                notebook.late_submission_penalty = penalty and min(max(penalty, 0), mark.earned)
+                cost += notebook.late_submission_penalty or 0
+            rule = {"days": days, "percent": percent} if by_rule else {}
+            notes += [Note("rule_costs" if rule else "late_costs", cost=cost, **rule)] * bool(cost)
+        if (stored := list(map(asdict, notes)) or None) != told_before.get(student):
+            told.set(stored, student)
     gradebook.db.commit()
+
+
+def _delay(submission: api.SubmittedAssignment, listing: Listing, is_flagged: bool) -> float:
+    """Seconds after the due date; 1, if the LMS says only that it was late."""
+    if listing.time and submission.timestamp is None:
+        submission.timestamp = datetime.fromisoformat(listing.time)
+    due = submission.assignment.duedate
+    time = datetime.fromisoformat(listing.time) if listing.time else submission.timestamp
+    if due and time and not listing.extended:
+        return max((time - due).total_seconds(), 0)
+    return listing.seconds_late or is_flagged
+
+
+def _extension(submission: api.SubmittedAssignment, granted_days: float) -> float:
+    """In seconds. nbgrader keeps it, once there is a submission and a due date to add it to."""
+    if granted_days and submission.extension is None and submission.assignment.duedate:
+        submission.extension = timedelta(days=granted_days)
+    return (submission.extension or timedelta(days=granted_days)).total_seconds()
+
+
+def _lateness(delay: float, extension: float) -> list[Note]:
+    if not delay:
+        return []
+    hours, minutes = divmod(math.ceil(delay / 60), 60)
+    amounts = zip((*divmod(hours, 24), minutes), ("d", "h", "min"), strict=True)
+    spelt = " ".join(f"{amount} {unit}" for amount, unit in amounts if amount)
+    notes = [Note("late_by", delay=spelt) if delay > 1 else Note("late_flagged")]
+    code = "within_extension" if delay <= extension else "past_extension"
+    return notes + [Note(code, days=extension / _DAY)] * bool(extension)

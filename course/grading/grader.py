@@ -19,7 +19,9 @@ from course.gradebook.entering import (
 )
 from course.gradebook.marks import read_marks
 from course.gradebook.rows import Row
+from course.gradebook.standing import catch_up
 from course.gradebook.structure import sync_unit
+from course.gradebook.writings import keep_written
 from course.grading.machine import readable_folders, runner_for
 from course.grading.parity import Parity
 from course.grading.proof import Proof
@@ -87,6 +89,7 @@ class UnitGrader:
         may_enrol: bool | None = None,
         on_progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> Summary:
+        catch_up(self.course, self.gradebook, self.unit.name)
         self._enrol(self.settings.create_student if may_enrol is None else may_enrol)
         due = self._due()
         log.info("%s: %d of %d submissions are due.", self.unit.name, len(due), len(self.folders))
@@ -113,9 +116,7 @@ class UnitGrader:
 
     def _enrol(self, may_enrol: bool) -> None:
         if not may_enrol and (unknown := self.folders.keys() - student_names(self.gradebook)):
-            raise CourseError(
-                f"Not in the gradebook: {', '.join(sorted(unknown))}. Add them first."
-            )
+            raise CourseError(Note("not_enrolled", students=", ".join(sorted(unknown))))
         for student, folder in self.folders.items():
             sender = read_sender(folder)
             enrol(self.gradebook, student, sender.name if sender else None)
@@ -171,6 +172,8 @@ class UnitGrader:
         log.info("%s: entered, with %d notes.", student, len(work.notes))
         marks = read_marks(self.gradebook, self.unit.name, student).get(student, {})
         publish(self.course, self.unit, work, marks)
+        written = work.inputs.submission, submission.written
+        keep_written(self.course, self.unit.name, student, *written)
         self.gradebook.db.commit()
         return True
 

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
@@ -9,12 +10,16 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
+from nbgrader.api import Gradebook
 
-from course.model import cells
+from course.gradebook.writings import keep_written, read_written
+from course.model import cells, fingerprint
+from course.model.errors import Unreadable
 from course.model.folder import CourseFolder
 from course.model.master import Master
 from course.model.notes import Note
 from course.model.outline import Outline, outline
+from course.model.records import read_records
 from course.model.unit import Unit
 from course.model.written import Written, written_in
 from course.pages.markdown import pictures_named_in
@@ -77,6 +82,21 @@ def prepare(
     except (ValueError, OverflowError, AttributeError):  # The last, from nbgrader's own handler.
         submission.notes.append(Note("no_date", file=TIMESTAMP, review=True))
     return submission
+
+
+def written_by_all(
+    course: CourseFolder, gradebook: Gradebook, unit: Unit, only: str | None = None
+) -> dict[str, Written]:
+    """What each graded student wrote, read again from submitted/ where no record of it was kept."""
+    records = read_records(gradebook, unit.name, only)
+    written = read_written(course, unit.name, records)
+    for student in records.keys() - written.keys():
+        folder, work = course.submitted / student / unit.name, records[student].inputs.submission
+        if not records[student].unreadable and fingerprint.of_submission(folder) == work:
+            with suppress(Unreadable):
+                written[student] = prepare(course, unit, folder, tuple).written
+                keep_written(course, unit.name, student, work, written[student])
+    return written
 
 
 def model_answers(unit: Unit) -> Submission:

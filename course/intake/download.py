@@ -19,6 +19,7 @@ from course.model.errors import CourseError
 from course.model.notes import Note
 from course.model.paths import unlimited
 from course.model.unit import Unit
+from course.people.admission import Admission
 from course.people.ids import assign_ids
 
 
@@ -35,7 +36,11 @@ class Imported:
 
 
 def import_submissions(
-    origin: Path, submitted: Path, unit: Unit, all_units: Callable[[], Iterable[Unit]] = tuple
+    origin: Path,
+    submitted: Path,
+    unit: Unit,
+    all_units: Callable[[], Iterable[Unit]] = tuple,
+    admission: Admission | None = None,
 ) -> Imported:
     """Copy each student's files to submitted/<id>/<unit>/."""
     known, whole = known_submissions(submitted), unlimited(origin).resolve()
@@ -57,6 +62,9 @@ def import_submissions(
                 raise CourseError(
                     Note("download_of_other_unit", origin=origin, other=other, unit=unit.name)
                 )
+            if admission:
+                submissions = {s: submissions[s] for s in admission.senders(list(submissions))}
+                known += admission.enrolled
             ids, doubts = assign_ids(list(submissions), sitting, known)
             by_id = {ids[sender]: (sender, files) for sender, files in submissions.items()}
             if reverted := store(by_id, submitted, sitting):

@@ -20,6 +20,18 @@ class Unreadable(Exception):
         super().__init__(self.note)
 
 
+def note_of(error: Exception) -> Note:
+    """What to tell the teacher of any failure."""
+    if isinstance(error, CourseError):
+        return (
+            error.args[0]
+            if isinstance(error.args[0], Note)
+            else Note("as_written", text=str(error))
+        )
+    cause = getattr(error, "strerror", None) or getattr(error, "orig", None) or repr(error)
+    return Note("could_not_finish", error=str(cause))
+
+
 @contextmanager
 def logging_to(show: Callable[[str], None]) -> Iterator[None]:
     """Show each distinct warning that this package logs meanwhile."""

@@ -50,8 +50,8 @@ def of_grader() -> str:
 
 @cache
 def of_pages() -> str:
-    """The code, templates and styles that make a page."""
-    return digest(of_grader(), _of_package(_COURSE / "pages"))
+    """The code, templates and styles that make a page, or find the copies that it lists."""
+    return digest(of_grader(), *(_of_package(_COURSE / p) for p in ("pages", "copies")))
 
 
 def _version(library: str) -> str | None:

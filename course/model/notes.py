@@ -1,7 +1,7 @@
 """What the teacher is told, as a code and its details. The files in wordings/ word each one."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -19,8 +19,8 @@ class Note:
     details: dict[str, Any]
     needs_review: bool  # A guess or a doubt: the mark is not final until the teacher has looked.
 
-    def __init__(self, code: str, /, *, review: bool = False, **details: Any) -> None:
-        self.code, self.needs_review = code, review
+    def __init__(self, code: str, /, *, review: Any = False, **details: Any) -> None:
+        self.code, self.needs_review = code, bool(review)
         self.details = {
             k: sorted(v) if isinstance(v, set | frozenset) else v for k, v in details.items()
         }
@@ -28,16 +28,19 @@ class Note:
     def __str__(self) -> str:
         return self.worded("en")
 
-    def worded(self, language: Language) -> str:
-        details = {name: _worded(detail, language) for name, detail in self.details.items()}
+    def worded(self, language: Language, labels: Mapping[str, str] = {}) -> str:
+        """`labels` gives what to show in place of a detail that is an id."""
+        details = {key: _worded(detail, language, labels) for key, detail in self.details.items()}
         return wordings()[self.code][language == "es"].format(**details)
 
 
 Phrase = str | Note
 
 
-def listed(names: Sequence[Phrase], language: Language = "en") -> str:
-    parts = [str(_worded(name, language)) for name in names[:_LISTED]]
+def listed(
+    names: Sequence[Phrase], language: Language = "en", labels: Mapping[str, str] = {}
+) -> str:
+    parts = [str(_worded(name, language, labels)) for name in names[:_LISTED]]
     some = ("; " if any(", " in part for part in parts) else ", ").join(parts)
     more = Note("more", some=some, count=len(names) - _LISTED)
     return more.worded(language) if len(names) > _LISTED else some
@@ -62,7 +65,19 @@ def wordings() -> dict[str, list[str]]:
     return tomllib.loads("\n".join(path.read_text("utf-8") for path in files))
 
 
-def _worded(detail: Any, language: Language) -> Any:
-    if isinstance(detail, list):
-        return listed(detail, language)
-    return detail.worded(language) if isinstance(detail, Note) else detail
+class _WithComma(float):
+    def __format__(self, spec: str) -> str:
+        return super().__format__(spec).replace(".", ",")
+
+
+def _worded(detail: Any, language: Language, labels: Mapping[str, str]) -> Any:
+    match detail:
+        case list():
+            return listed(detail, language, labels)
+        case Note():
+            return detail.worded(language, labels)
+        case str():
+            return labels.get(detail, detail)
+        case float() if language == "es":
+            return _WithComma(detail)
+    return detail

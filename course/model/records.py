@@ -1,19 +1,21 @@
-"""What nbgrader has no column for, kept in one more table so that it commits with the marks."""
+"""How each submission was graded, kept in one more table so that it commits with the marks."""
 
 import json
 from dataclasses import asdict, dataclass, field
 
 from nbgrader.api import Gradebook
-from sqlalchemy import Column, Integer, MetaData, String, Table, Text, delete, insert, select
+from sqlalchemy import Column, Integer, String, Table, Text, delete, insert, select, true
 
 from course.model.errors import CourseError
+from course.model.facts import FACTS, TABLES
+from course.model.log import LOG
 from course.model.notes import Note, stored_note
 
 FORMAT = 2
 
 _TABLE = Table(
     "course_record",
-    MetaData(),
+    TABLES,
     Column("unit", String(128), primary_key=True),
     Column("student", String(128), primary_key=True),
     Column("format", Integer, nullable=False),
@@ -42,8 +44,9 @@ class Record:
     superseded: dict[str, str] = field(default_factory=dict)
 
 
-def create_table(gradebook: Gradebook) -> None:
-    _TABLE.create(gradebook.engine, checkfirst=True)
+def create_tables(gradebook: Gradebook) -> None:
+    """Add whichever of our tables the gradebook lacks, which is all that format 1 needs."""
+    TABLES.create_all(gradebook.engine)
 
 
 def read_records(gradebook: Gradebook, unit: str, student: str | None = None) -> dict[str, Record]:
@@ -53,7 +56,7 @@ def read_records(gradebook: Gradebook, unit: str, student: str | None = None) ->
 
 def _decode(format: int, stored: str | dict) -> Record:
     if format > FORMAT:
-        raise CourseError("A newer version of `course` wrote this gradebook. Upgrade this one.")
+        raise CourseError(Note("newer_gradebook"))
     try:
         fields = stored if isinstance(stored, dict) else json.loads(stored)
         cause = fields["unreadable"]
@@ -69,9 +72,22 @@ def _decode(format: int, stored: str | dict) -> Record:
         return Record(Inputs("", "", ""))  # It matches no work, so the work is graded again.
 
 
-def move_record(gradebook: Gradebook, unit: str, old: str, new: str) -> None:
-    gradebook.db.execute(delete(_TABLE).filter_by(unit=unit, student=new))
-    gradebook.db.execute(_TABLE.update().filter_by(unit=unit, student=old).values(student=new))
+def move_records(gradebook: Gradebook, unit: str, old: str, new: str) -> None:
+    """Give another student all that our tables hold on one's work for a unit."""
+    of_the_work = FACTS.c.kind != "extension"
+    for table, which in [(_TABLE, true()), (FACTS, of_the_work), (LOG, true())]:
+        if table is not LOG:
+            gradebook.db.execute(delete(table).where(which).filter_by(unit=unit, student=new))
+        moved = table.update().where(which).filter_by(unit=unit, student=old)
+        gradebook.db.execute(moved.values(student=new))
+    pairs = FACTS.update().filter_by(kind="dismissed", unit=unit, key=old)
+    gradebook.db.execute(pairs.values(key=new))
+
+
+def erase_records(gradebook: Gradebook, student: str) -> None:
+    for table in (_TABLE, FACTS, LOG):
+        gradebook.db.execute(delete(table).filter_by(student=student))
+    gradebook.db.execute(delete(FACTS).filter_by(kind="dismissed", key=student))
 
 
 def write_record(gradebook: Gradebook, unit: str, student: str, record: Record) -> None:

@@ -53,7 +53,7 @@ class Exercise:
 
     @property
     def points(self) -> float:
-        return sum(item.points for item in self.scored)
+        return sum(item.points for item in self.scored if not item.mark.left_out)
 
     @property
     def score(self) -> float:

@@ -9,6 +9,7 @@ from course.gradebook.marks import NotebookMarks
 from course.model.fingerprint import digest, of_pages
 from course.model.unit import Unit
 from course.pages.exercises import read_exercises
+from course.pages.questions import questions_of
 from course.pages.rendering import render
 
 _HEAD_BYTES = 400
@@ -27,6 +28,11 @@ def feedback_page(
         marks=marks,
         misconceptions=unit.misconceptions,
         max_score=sum(exercise.points for exercise in exercises),
+        self_assessed={
+            question.name: question
+            for question in questions_of(unit)
+            if question.notebook == name and _is_self_assessed(marks, question.name)
+        },
         stamp=_stamp(student, marks),
     )
 
@@ -36,6 +42,10 @@ def shows_these_marks(page: Path, student: str, marks: NotebookMarks) -> bool:
         return False
     with page.open("rb") as file:
         return _stamp(student, marks).encode() in file.read(_HEAD_BYTES)
+
+
+def _is_self_assessed(marks: NotebookMarks, cell: str) -> bool:
+    return cell in marks.grades and marks.grades[cell].left_out == "self_assessed"
 
 
 def _stamp(student: str, marks: NotebookMarks) -> str:

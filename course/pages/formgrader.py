@@ -15,6 +15,8 @@ from course.pages import safe_html
 from course.pages.markdown import pictures_named_in, render_answer, render_statement
 
 _BASE64 = re.compile(r"[\w+/=\s]*", re.ASCII)
+# Its styles would hide the marker of an answer's folded part.
+_SHOW_MARKER = '<summary style="display: list-item; cursor: pointer">'
 _MARKERS = re.compile(r"^.*(BEGIN|END) SOLUTION.*$", re.MULTILINE)
 _SUPERSEDED = "La respuesta de abajo es nueva. Su nota y su comentario son de antes del cambio."
 # Formgrader hides that button until a mark is typed, and a typed mark would outlive any regrade.
@@ -76,6 +78,7 @@ def _block(markup: str, classes: str = "") -> str:
     """On one line, markdown passes HTML through untouched; the class keeps MathJax's \\href out."""
     # nbconvert would also read a bracket as the start of a link to rewrite.
     line = re.sub(r"\r\n?|\n", "&#10;", markup).replace("[", "&#91;")
+    line = line.replace("<summary>", _SHOW_MARKER)
     return f'<div class="tex2jax_ignore mathjax_ignore {classes}">{line}</div>'
 
 

@@ -8,16 +8,20 @@ from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 
 from course.gradebook.entering import GradedWork
-from course.gradebook.lateness import apply_late_penalties
 from course.gradebook.marks import NotebookMarks, read_marks
-from course.gradebook.rows import Row, read_rows
+from course.gradebook.matches import read_matches
+from course.gradebook.rows import Row
+from course.gradebook.standing import current_rows
+from course.model.facts import Facts
 from course.model.folder import CourseFolder
+from course.model.notes import Note
 from course.model.records import read_records
 from course.model.unit import Unit
 from course.model.writing import write_file, write_files
 from course.pages.feedback import feedback_page, shows_these_marks
 from course.pages.formgrader import for_formgrader
 from course.pages.report import class_report
+from course.people.names import safe_name
 from course.people.sender import exchange_files
 
 log = logging.getLogger(__name__)
@@ -27,8 +31,8 @@ def page_path(course: CourseFolder, student: str, unit: str, notebook: str) -> P
     return course.feedback / student / unit / f"{notebook}.html"
 
 
-def report_path(course: CourseFolder, unit: str) -> Path:
-    return course.reports / f"{unit}.html"
+def report_path(course: CourseFolder, unit: str, group: str = "") -> Path:
+    return course.reports / (f"{unit}/{safe_name(group)}.html" if group else f"{unit}.html")
 
 
 def read_graded(course: CourseFolder, student: str, unit: Unit, name: str) -> NotebookNode | None:
@@ -62,34 +66,40 @@ def withdraw(course: CourseFolder, student: str, unit: Unit) -> None:
 
 
 def refresh(course: CourseFolder, gradebook: Gradebook, unit: Unit) -> list[Row]:
-    """Take in what was done in formgrader since the last time, and return the unit's marks."""
-    apply_late_penalties(gradebook, unit.name, course.config)
-    marks, rows = read_marks(gradebook, unit.name), read_rows(course, gradebook, unit)
+    """Take in what was done elsewhere since the last time, and return the unit's marks."""
+    rows, marks = current_rows(course, gradebook, unit), read_marks(gradebook, unit.name)
     for row in (row for row in rows if row.score is not None):
-        for name, own in marks[row.student].items():
-            _write_feedback(course, unit, row, name, own)
-    if records := read_records(gradebook, unit.name):
-        report = class_report(unit, rows, marks, records)
-        write_file(report_path(course, unit.name), report.encode())
+        for name, own in marks.get(row.student, {}).items():
+            write_feedback(course, unit, row.student, row.name, name, own)
+    write_reports(course, gradebook, unit, rows)
     return rows
 
 
-def _write_feedback(
-    course: CourseFolder, unit: Unit, row: Row, name: str, marks: NotebookMarks
-) -> None:
-    page = page_path(course, row.student, unit.name, name)
-    if shows_these_marks(page, row.name, marks):
+def write_reports(course: CourseFolder, gradebook: Gradebook, unit: Unit, rows: list[Row]) -> None:
+    """The class's, and one for each group that has work in it."""
+    if not (records := read_records(gradebook, unit.name)):
         return
-    if notebook := read_graded(course, row.student, unit, name):
-        files = exchange_files(course.autograded / row.student / unit.name)
-        files[page.name] = feedback_page(notebook, name, unit, row.name, marks).encode()
+    known = read_marks(gradebook, unit.name), records, read_matches(course, gradebook, unit)
+    groups = Facts(gradebook, "group").by_student()
+    for group in {"", *(groups.get(student, "") for student in records)}:
+        own = [row for row in rows if group in ("", groups.get(row.student))]
+        report = class_report(unit, own, *known, group)
+        write_file(report_path(course, unit.name, group), report.encode())
+
+
+def write_feedback(
+    course: CourseFolder, unit: Unit, student: str, addressee: str, name: str, marks: NotebookMarks
+) -> None:
+    page = page_path(course, student, unit.name, name)
+    if shows_these_marks(page, addressee, marks):
+        return
+    if notebook := read_graded(course, student, unit, name):
+        files = exchange_files(course.autograded / student / unit.name)
+        files[page.name] = feedback_page(notebook, name, unit, addressee, marks).encode()
         write_files(page.parent, files)
     else:
         page.unlink(missing_ok=True)
-        log.warning(
-            "%s has no feedback, as their graded notebook is lost. Run `course grade %s`.",
-            *(row.student, unit.name),
-        )
+        log.warning(Note("notebook_lost", student=student, unit=unit.name))
 
 
 def _graded_path(course: CourseFolder, student: str, unit: Unit, name: str) -> Path:

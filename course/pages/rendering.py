@@ -11,14 +11,15 @@ from pygments.lexers import PythonLexer
 
 from course.pages import safe_html
 from course.pages.markdown import render_statement
+from course.pages.questions import without_points
 
 
 def render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+    return environment_of_pages().get_template(template).render(values)
 
 
 @cache
-def _environment() -> Environment:
+def environment_of_pages() -> Environment:
     environment = Environment(
         loader=PackageLoader("course.pages"),
         autoescape=True,
@@ -36,7 +37,7 @@ def _environment() -> Environment:
         clean=lambda markup: Markup(safe_html.clean(markup)),
         python=lambda code: Markup(highlight(code, lexer, formatter)),
         number=lambda value: f"{round(value, 2):g}",
-        without_points=lambda title: re.sub(r"\s*\([\d.,]+ (punto|point)s?\)$", "", title),
+        without_points=without_points,
     )
     return environment
 

@@ -4,16 +4,16 @@ import statistics
 from collections import Counter
 from dataclasses import dataclass
 
-from course.gradebook.marks import CellMark, NotebookMarks
+from course.copies import Match
+from course.gradebook.marks import CellMark, Marks, NotebookMarks
 from course.gradebook.rows import AWAITS_MARKING, Row
-from course.model import cells
 from course.model.records import Record
-from course.model.unit import Unit
-from course.pages.exercises import read_exercises
+from course.model.unit import RESIT, Unit
+from course.pages.questions import labels_of, outline_of, questions_of, title_of
 from course.pages.rendering import render
 
 _BARS = 10
-_MISCONCEPTIONS_SHOWN = 8
+_WORST_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,24 @@ class PassRate:
     outcomes: Counter[str]
 
 
+@dataclass(frozen=True)
+class Unmet:
+    topic: str
+    demand: str
+    count: int
+    marked: int
+
+
 def class_report(
     unit: Unit,
     rows: list[Row],
-    marks: dict[str, dict[str, NotebookMarks]],
+    marks: dict[str, Marks],
     records: dict[str, Record],
+    matches: list[Match],
+    group: str = "",
 ) -> str:
-    scores = {row.student: row.score for row in rows if row.score is not None}
-    title, rates = _pass_rates(unit, [marks[student] for student in scores])
+    scores = {r.student: r.score for r in rows if r.score is not None and r.student in marks}
+    graded = [marks[student] for student in scores]
     seen = Counter(
         name
         for student in scores
@@ -42,42 +52,51 @@ def class_report(
     bars = Counter(min(int(_BARS * score / maximum), _BARS - 1) for score in scores.values())
     return render(
         "report.html",
-        title=title,
-        rows=rows,
+        title=title_of(unit),
+        scope=["recuperación"] * unit.name.endswith(RESIT) + [group] * bool(group),
+        rows=[row for row in rows if not row.team],
+        labels=labels_of(unit),
         graded=len(scores),
         median=statistics.median(scores.values()) if scores else None,
         maximum=maximum,
         histogram=[(maximum * bar / _BARS, bars[bar]) for bar in range(_BARS)],
-        awaiting=sum(AWAITS_MARKING in row.notes for row in rows),
-        rates=rates,
-        misconceptions=[
-            (unit.misconceptions[n], k) for n, k in seen.most_common(_MISCONCEPTIONS_SHOWN)
-        ],
+        awaiting=sum(AWAITS_MARKING in row.notes for row in rows if not row.team),
+        rates=_pass_rates(unit, graded),
+        misconceptions=[(unit.misconceptions[n], k) for n, k in seen.most_common(_WORST_SHOWN)],
+        unmet=_unmet(unit, graded),
+        matches=[m for m in matches if any(row.student in m.students for row in rows)],
     )
 
 
-def _pass_rates(unit: Unit, marks: list[dict[str, NotebookMarks]]) -> tuple[str, list[PassRate]]:
-    title, rates = unit.name, []
-    unmarked = CellMark(None, None, 0.0, True)
+def _pass_rates(unit: Unit, marks: list[Marks]) -> list[PassRate]:
+    rates, unmarked = [], CellMark(None, None, 0.0, True)
     for master in unit.masters:
-        scored = [c for c in master.graded.cells if cells.is_test(c) or cells.is_marked_by_hand(c)]
-        blank = NotebookMarks({str(cells.grade_id(cell)): unmarked for cell in scored})
-        heading, exercises = read_exercises(master.graded, blank)
-        title = heading if heading and len(unit.masters) == 1 else title
-        for exercise in exercises:
+        for exercise in outline_of(master)[1]:
             # An exercise with tests is judged on them, so that its bar is full before marking.
             parts = [part for part in exercise.scored if not part.by_hand] or exercise.scored
             outcomes: Counter[str] = Counter()
             for student in marks:
-                grades = student.get(master.name, blank).grades
+                grades = student.get(master.name, NotebookMarks()).grades
                 own = [grades.get(part.name, unmarked) for part in parts]
-                outcomes[_outcome(own, sum(part.points for part in parts))] += 1
-            rates.append(PassRate(exercise.title, outcomes))
-    return title, rates
+                if counted := [mark for mark in own if not mark.left_out]:
+                    outcomes[_outcome(counted)] += 1
+            rates += [PassRate(exercise.title, outcomes)] * bool(outcomes)
+    return rates
 
 
-def _outcome(marks: list[CellMark], points: float) -> str:
+def _outcome(marks: list[CellMark]) -> str:
     if any(mark.auto is None and mark.manual is None for mark in marks):
         return "pending"
-    score = sum(mark.score for mark in marks)
+    score, points = sum(mark.score for mark in marks), sum(mark.points for mark in marks)
     return "full" if score >= points - 1e-9 else "part" if score > 0 else "none"
+
+
+def _unmet(unit: Unit, marks: list[Marks]) -> list[Unmet]:
+    """The criteria that most answers failed, of those marked by rubric."""
+    unmet = []
+    for question in questions_of(unit):
+        notebooks = (student.get(question.notebook, NotebookMarks()) for student in marks)
+        ticked = [n.criteria[question.name] for n in notebooks if question.name in n.criteria]
+        failed = Counter(criterion for own in ticked for criterion, share in own if share < 1)
+        unmet += [Unmet(question.topic, c.demand, n, len(ticked)) for c, n in failed.items()]
+    return sorted(unmet, key=lambda one: -one.count)[:_WORST_SHOWN]

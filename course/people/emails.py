@@ -6,14 +6,17 @@ from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 
 from nbgrader import api
+from sqlalchemy import select
 
+from course.model.facts import FACTS
 from course.model.folder import CourseFolder
-from course.model.records import move_record
+from course.model.notes import Note
+from course.model.records import move_records
 
 
 def settle_identities(
     course: CourseFolder, gradebook: api.Gradebook, unit: str, emails: Mapping[str, str]
-) -> list[str]:
+) -> list[Note]:
     """`emails` says whose each student id's work in this unit is. Returns what was changed."""
     students = {student.id: student for student in gradebook.db.query(api.Student)}
     owners = {student.email.casefold(): student for student in students.values() if student.email}
@@ -32,9 +35,9 @@ def settle_identities(
     # A place must be vacated before it is taken.
     for holder, owner in sorted(moves, key=lambda move: move[1].id in emails):
         if (course.submitted / owner.id / unit).exists():
-            messages.append(f"{holder.id} is {owner.id} by email, but both have work for {unit}.")
+            messages.append(Note("both_have_work", holder=holder.id, owner=owner.id, unit=unit))
         else:
-            messages.append(f"By email, {holder.id}'s work for {unit} is {owner.id}'s: moved.")
+            messages.append(Note("work_moved", holder=holder.id, owner=owner.id, unit=unit))
             _move(course, gradebook, unit, holder, owner)
     return messages
 
@@ -54,7 +57,7 @@ def _move(
 ) -> None:
     for submission in [s for s in old.submissions if s.name == unit]:
         submission.student = new
-    move_record(gradebook, unit, old.id, new.id)
+    move_records(gradebook, unit, old.id, new.id)
     gradebook.db.flush()
     roots = [course.submitted, course.autograded, course.feedback]
     # Work under one id with its marks under another would be counted for both.
@@ -66,7 +69,9 @@ def _move(
                 there.parent.mkdir(exist_ok=True)
                 here.rename(there)
                 undo.callback(there.rename, here)
-        if not (old.submissions or old.email or any((course.submitted / old.id).glob("*"))):
+        has_facts = gradebook.db.scalar(select(FACTS).filter_by(student=old.id))
+        has_work = old.submissions or any((course.submitted / old.id).glob("*"))
+        if not (has_work or has_facts or old.email):
             gradebook.db.delete(old)
         emptied = [root / old.id for root in roots]
         gradebook.db.commit()

@@ -1,6 +1,7 @@
 """Where a submission came from, kept in a small file beside it."""
 
 import json
+import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
@@ -20,6 +21,11 @@ class Sender:
     # Moodle's id in this assignment alone, Canvas's user id, or the plain file or folder's name.
     participant: str
     prefix: str = ""  # What the LMS put before each file's name, and wants on feedback files.
+
+    @property
+    def is_late(self) -> bool:
+        """Canvas says so in the files' names."""
+        return self.lms == "canvas" and bool(re.search("^LATE_|_LATE_|_late_", self.prefix))
 
 
 def read_sender(folder: Path) -> Sender | None:

@@ -9,7 +9,7 @@ from nbgrader.plugins import ExportPlugin
 from course.export.tables import write_csv
 from course.gradebook.rows import read_rows
 from course.model.folder import CourseFolder
-from course.model.records import create_table
+from course.model.records import create_tables
 from course.model.writing import write_file
 
 _COLUMNS = [
@@ -20,7 +20,7 @@ _COLUMNS = [
 
 class MarksCsv(ExportPlugin):
     def export(self, gradebook: Gradebook) -> None:
-        create_table(gradebook)
+        create_tables(gradebook)
         destination = Path(self.to or "grades.csv")
         self.log.info("Exporting grades to %s", destination)
         write_file(destination, write_csv(_COLUMNS, self._records(gradebook)))

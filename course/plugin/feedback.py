@@ -12,8 +12,8 @@ from nbgrader.exchange.default import ExchangeReleaseFeedback
 from traitlets import default
 
 from course.gradebook import open_gradebook
-from course.gradebook.lateness import apply_late_penalties
 from course.gradebook.marks import NotebookMarks, read_marks
+from course.gradebook.standing import catch_up
 from course.model.folder import CourseFolder
 from course.model.unit import Unit
 from course.pages.feedback import feedback_page
@@ -44,7 +44,7 @@ class FeedbackPage(Exporter):
     ) -> tuple[Unit, dict[str, str], dict[str, dict[str, NotebookMarks]]]:
         course = CourseFolder(self.config, self.parent.coursedir)
         with open_gradebook(course) as gradebook:
-            apply_late_penalties(gradebook, name, course.config)
+            catch_up(course, gradebook, name)
             return course.unit(name), student_names(gradebook), read_marks(gradebook, name)
 
 

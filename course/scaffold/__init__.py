@@ -1,29 +1,54 @@
-"""Makes a new course folder from the units that ship with this package."""
+"""Makes a new course folder from the units that ship with this package, or last year's."""
 
 import shutil
 from pathlib import Path
 
-from course.gradebook import open_gradebook
+from nbgrader.api import Gradebook
+
+from course.gradebook import open_gradebook, working_on
+from course.gradebook.backups import database_of
 from course.model.errors import CourseError
-from course.model.folder import CourseFolder
+from course.model.facts import Facts
+from course.model.folder import CONFIG_FILE, CourseFolder
+from course.model.rules import DEFAULTS, RULES_FILE
+from course.model.settings import Confinement
+from course.model.unit import is_ignored
 from course.model.writing import write_files
 from course.release import release_units
-from course.scaffold.shipped import RECORD, content_digest, encode_record, shipped_files
+from course.scaffold.launcher import write_launcher
+from course.scaffold.shipped import (
+    RECORD,
+    content_digest,
+    encode_record,
+    read_record,
+    shipped_files,
+)
 
 _PRIVATE = ["submitted/", "autograded/", "feedback/", "reports/", "exchange/", ".course/"]
 _GITIGNORE = ["# Students' data", *_PRIVATE, "gradebook.db*", "grades.*", "", "handouts/", ""]
 
 
-def create_course(root: Path) -> CourseFolder:
+def create_course(root: Path, earlier: CourseFolder | None = None) -> CourseFolder:
     if root.exists() and not (root.is_dir() and not any(root.iterdir())):
         raise CourseError(f"{root} already exists and is not empty. Choose a new folder.")
-    existed, files = root.exists(), shipped_files()
-    record = encode_record({name: content_digest(name, data) for name, data in files.items()})
+    existed, files = root.exists(), _carried_over(earlier) if earlier else _new_files()
     try:
-        write_files(root, files | {RECORD: record, ".gitignore": "\n".join(_GITIGNORE).encode()})
+        write_files(
+            root,
+            {RULES_FILE: DEFAULTS.encode(), ".gitignore": "\n".join(_GITIGNORE).encode()} | files,
+        )
         course = CourseFolder.at(root)
+        places = [course.source, course.release, database_of(course) or root]
+        if earlier and any(not path.resolve().is_relative_to(root.resolve()) for path in places):
+            raise CourseError(
+                f"The {CONFIG_FILE} of {earlier.root} names paths outside the new folder. "
+                "Make them relative."
+            )
+        write_launcher(course)
         with open_gradebook(course) as gradebook:
             release_units(course, gradebook, [course.unit(name) for name in course.unit_names()])
+            if earlier:
+                _carry_rubrics(earlier, gradebook)
     except BaseException:
         # A half-made folder would make the next attempt refuse.
         shutil.rmtree(root, ignore_errors=True)
@@ -31,3 +56,31 @@ def create_course(root: Path) -> CourseFolder:
             root.mkdir(exist_ok=True)
         raise
     return course
+
+
+def _new_files() -> dict[str, bytes]:
+    files = shipped_files()
+    return files | {
+        RECORD: encode_record({n: content_digest(n, data) for n, data in files.items()})
+    }
+
+
+def _carried_over(earlier: CourseFolder) -> dict[str, bytes]:
+    """Its units, problems, settings and data, and nothing of its students."""
+    root, named = earlier.root, Confinement(config=earlier.config).readable_folders
+    folders = [earlier.source, root / "problems", *(root / name for name in named)]
+    paths = [root / CONFIG_FILE, root / RULES_FILE, *(p for f in folders for p in f.rglob("*"))]
+    inside = (p for p in paths if p.is_file() and p.resolve().is_relative_to(root.resolve()))
+    names = {path.relative_to(root).as_posix(): path for path in inside}
+    files = {
+        n: p.read_bytes() for n, p in names.items() if not is_ignored(n, earlier.layout.ignore)
+    }
+    return files | {RECORD: encode_record(read_record(root))}
+
+
+def _carry_rubrics(earlier: CourseFolder, gradebook: Gradebook) -> None:
+    with working_on(earlier) as old:
+        for unit in earlier.unit_names():
+            for key, rubric in Facts(old, "rubric", unit).by_key().items():
+                Facts(gradebook, "rubric", unit).set(rubric, key=key)
+    gradebook.db.commit()

@@ -26,7 +26,7 @@ def assert_one_clear_line(result, says):
         (["export"], "no marks to export"),
         (["export", "--output", "gradebook.db"], "no name for a csv file"),
         (["export", "--moodle", "hoja.csv"], "course export UNIT --moodle"),
-        (["export", UNIT, "--moodle", "hoja.csv", "--output", "out"], "no worksheet"),
+        (["export", UNIT, "--moodle", "hoja.csv", "--output", "out"], "no file at"),
         (["init", "."], "not empty"),
         (["init", "nbgrader_config.py"], "not empty"),
         (["demo", "source"], "not empty"),

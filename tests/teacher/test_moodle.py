@@ -9,8 +9,8 @@ from unittest import mock
 import nbformat
 import pytest
 
-from course.export import matching
-from course.export.worksheet import Line
+from course.people import matching
+from course.people.worksheet import Line
 from tests.teacher.kit import CODE_ONLY, RIGHT, UNIT, Course, snapshot
 
 HEADERS = {
@@ -216,8 +216,8 @@ def test_a_grade_that_moodle_already_has_is_never_changed_or_kept_in_silence(gra
     rows[1][4], rows[2][4], rows[3][4], rows[4][4] = "80,0", "95,00", "40", "55,00"
     result = send(graded, saved(rows))
     assert result.grades[:4] == [*GRADES[:3], "55.00"]
-    assert "Moodle has: Muestra Gemela (Participante12), 95,00 to 80.00.\n" in result.err
-    assert "(Participante14), who keeps Moodle's 55,00" in result.err
+    assert "Moodle has: Muestra Gemela (Participante12), 95,00 → 80.00.\n" in result.err
+    assert "(Participante14) [Moodle: 55,00]" in result.err
 
 
 def test_a_sibling_does_not_get_the_mark(course):
@@ -254,6 +254,7 @@ def test_another_units_download_is_refused_but_one_students_mistake_is_not(tmp_p
     other = "06_decisiones"
     course = Course(tmp_path / "curso", [other])
     people = [(1, "Muestra Una", "a", {}), (2, "Muestra Otra", "b", {})]
+    course.ok("release", UNIT)
     before = snapshot(course.root)
     result = course.run("grade", UNIT, download(course, people, other))
     assert result.code == 1
@@ -289,7 +290,7 @@ def test_no_mark_goes_to_a_row_that_has_nothing_handed_in(graded, status):
     rows[1][3], rows[2][3] = status, "Enviado para calificar - 3 días 10 horas tarde"
     result = send(graded, saved(rows), "--provisional")
     assert result.grades[:2] == ["", "80.00"]
-    assert f"is '{status.split(' - ')[0]}': Muestra Íñiga" in result.err
+    assert f"Muestra Íñiga (Participante11), {status.split(' - ')[0]}" in result.err
 
 
 def test_a_worksheet_without_comments_and_the_closing_lines(graded):

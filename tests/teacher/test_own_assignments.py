@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course.gradebook.marks import read_marks
 from course.model import cells
-from course.model.records import create_table
+from course.model.records import create_tables
 from tests.teacher.kit import KERNELSPEC, Course, snapshot, tagged
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("own")]
@@ -195,7 +195,7 @@ def test_the_release_is_the_same(both):
 def test_each_mark_is_the_same_or_under_review(both, unit):
     plain, ours = both
     with plain.gradebook() as gradebook:
-        create_table(gradebook)
+        create_tables(gradebook)
         theirs = read_marks(gradebook, unit)
     rows = {student: row for student, row in ours.rows(unit).items() if student in theirs}
     assert rows.keys() == ASSIGNMENTS[unit][1].keys()

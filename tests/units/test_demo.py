@@ -33,15 +33,18 @@ def rows_of(demo, unit):
 def test_the_model_solution_earns_everything_and_the_untouched_release_nothing(demo, unit):
     rows = rows_of(demo, unit)
     assert rows[RIGHT]["auto_score"] == rows[RIGHT]["auto_max"]
-    assert rows[RIGHT]["notes"] == ["Written answers await your marks in formgrader."]
+    assert rows[RIGHT]["notes"] == ["Written answers await your marks."]
     assert 0 < rows[PARTLY_WRONG]["auto_score"] < rows[RIGHT]["auto_score"]
     assert (rows[BLANK]["status"], rows[BLANK]["score"]) == ("graded", 0)
     page = demo.root / "feedback" / PARTLY_WRONG / unit / f"{unit}.html"
     assert "Repasa el apartado" in page.read_text("utf-8")
 
 
-def test_it_ends_by_pointing_to_the_class_report(demo):
-    assert Path(demo.out.splitlines()[-1].removeprefix("The class report: ")).is_file()
+def test_it_ends_by_pointing_to_the_desk(demo):
+    *_, report, desk = demo.out.splitlines()
+    assert Path(report.removeprefix("The class report: ")).is_file()
+    assert f"`course desk` in {demo.root}" in desk
+    assert sum(row["score"] is not None for row in rows_of(demo, "01").values()) == 63
 
 
 @pytest.mark.parametrize("unit", ["01_matriz_confusion", "06_decisiones"])

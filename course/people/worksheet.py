@@ -6,12 +6,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
 from course.model.errors import CourseError
+from course.model.notes import Note
+from course.model.tables import Table, read_table
 from course.people.names import plain
-
-MAX_BYTES = 20_000_000
 
 # In Spanish, English and Catalan, after `plain`.
 _HEADERS = {
@@ -23,6 +21,7 @@ _HEADERS = {
     "grade": r"calificacion|grade|qualificacio",
     "maximum": r"calificacion maxima|maximum grade|qualificacio maxima",
     "changeable": r".*(puede (ser )?cambia\w+|can be changed|pot (ser )?canvia\w+).*",
+    "time": r"(ultima|darrera|last) modifi\w+ \((entrega|envio|tramesa|submission)\)",
     "comment": r"(comentarios|comentaris) de (la )?retro\w+|feedback comments",
 }
 # How a status begins, in those languages, when Moodle holds no finished submission.
@@ -30,7 +29,6 @@ _NOT_HANDED_IN = re.compile(
     r"(no|sin|nuev[ao]|nova|new|borrador|draft|esborrany|re-?(ab|ob|op)\w+)\b"
 )
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
-_AGAIN = "Download it from the assignment's grading page in Moodle."
 
 
 @dataclass(frozen=True)
@@ -79,22 +77,10 @@ class Worksheet:
 
 
 def read_worksheet(path: Path) -> Worksheet:
-    if not path.is_file():
-        raise CourseError(f"There is no worksheet at {path}. {_AGAIN}")
-    if path.stat().st_size > MAX_BYTES:
-        raise CourseError(f"{path} is over {MAX_BYTES // 10**6} MB: not a worksheet. {_AGAIN}")
-    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
-    csv.field_size_limit(MAX_BYTES)  # Online text and old comments can be long.
-    for delimiter in ",;\t|":
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
-        for position, header in enumerate(rows[:20]):
-            columns = _columns(header)
-            if {"identifier", "grade"} <= columns.keys():
-                return _worksheet(path, header, columns, rows[position + 1 :], position + 2)
-    raise CourseError(
-        f"{path} is not a Moodle grading worksheet in Spanish, English or Catalan, saved as CSV: "
-        f"it has no Identifier and Grade columns. {_AGAIN}"
-    )
+    table = read_table(path, lambda row: {"identifier", "grade"} <= _columns(row).keys())
+    if table is None:
+        raise _refusal(Note("not_a_worksheet", file=path))
+    return _worksheet(path, table)
 
 
 def _columns(header: list[str]) -> dict[str, int]:
@@ -106,33 +92,31 @@ def _columns(header: list[str]) -> dict[str, int]:
     return columns
 
 
-def _worksheet(
-    path: Path, header: list[str], columns: dict[str, int], rows: list[list[str]], first: int
-) -> Worksheet:
+def _worksheet(path: Path, table: Table) -> Worksheet:
+    header, columns = table.header, _columns(table.header)
     if "maximum" not in columns:
-        raise CourseError(
-            f"{path} has no Maximum grade column. Set the assignment's grade type in Moodle to "
-            "points, and download the worksheet again."
-        )
+        raise CourseError(Note("no_maximum_column", file=path))
     while not header[-1].strip():
         header.pop()
     lines: dict[str, Line] = {}
-    for number, cells in enumerate(rows, first):
-        if not "".join(cells).strip() or _columns(cells) == columns:
-            continue
+    for number, cells in table.rows.items():
         line = Line(number, (cells + [""] * len(header))[: len(header)], columns)
-        where = f"Row {number} of {path}"
+        where = Note("row_of", row=number, file=path)
         if "".join(cells[len(header) :]).strip():
-            raise CourseError(f"{where} has more cells than the header. {_AGAIN}")
+            raise _refusal(Note("row_too_long", where=where))
         if not line.participant:
-            raise CourseError(f"{where} has no participant number in its identifier. {_AGAIN}")
+            raise _refusal(Note("no_participant", where=where))
         if not _NUMBER.fullmatch(line["maximum"]) or line.maximum == 0:
-            raise CourseError(f"{where} has '{line['maximum']}' as its maximum grade. {_AGAIN}")
+            raise _refusal(Note("odd_maximum", where=where, maximum=line["maximum"]))
         if line.participant in lines:
-            raise CourseError(f"{where} repeats {line.label}. Delete one of the two rows.")
+            raise CourseError(Note("row_repeated", where=where, student=line.label))
         lines[line.participant] = line
     if not lines:
-        raise CourseError(f"{path} lists no student. {_AGAIN}")
+        raise _refusal(Note("nobody_listed", file=path))
     if len({line.maximum for line in lines.values()}) > 1:
-        raise CourseError(f"The maximum grade differs from row to row in {path}. {_AGAIN}")
+        raise _refusal(Note("maximum_differs", file=path))
     return Worksheet(header, list(lines.values()))
+
+
+def _refusal(cause: Note) -> CourseError:
+    return CourseError(Note("download_worksheet_again", cause=cause))

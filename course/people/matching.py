@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from course.export.worksheet import Line
 from course.people.names import agree, as_downloaded, is_anonymous, words
 from course.people.sender import Sender
+from course.people.worksheet import Line
 
 
 @dataclass(frozen=True)

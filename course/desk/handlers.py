@@ -1,0 +1,126 @@
+"""Turns requests into calls of the views, and their results and errors into replies."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, BinaryIO
+from urllib.parse import quote
+
+from jupyter_server.base.handlers import JupyterHandler
+from sqlalchemy.exc import DatabaseError
+from tornado import web
+
+from course.desk.visit import Desk, File, Reply, Visit, render
+from course.model.errors import CourseError, note_of
+from course.model.notes import Note
+from course.term.marking import Stale
+
+log = logging.getLogger(__name__)
+LARGEST_UPLOAD = 2_000_000_000
+View = Callable[..., Reply]
+
+
+class _Handler(JupyterHandler):
+    @property
+    def desk(self) -> Desk:
+        return self.settings["course_desk"]
+
+    @property
+    def content_security_policy(self) -> str:
+        return (
+            "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
+            "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        )
+
+    async def prepare(self, **_: Any) -> None:
+        await super().prepare(_redirect_to_login=False)
+        if not self.current_user:
+            raise web.HTTPError(403)
+        self.xsrf_token  # noqa: B018 - reading it sets its cookie.
+        self.set_header("Cache-Control", "no-store")
+
+    def write_error(self, status_code: int, **_: Any) -> None:
+        code = {403: "no_token", 404: "no_such_page", 405: "no_such_page"}.get(status_code)
+        self.refuse(status_code, Note(code or "desk_failed"))
+
+    def refuse(self, status: int, why: Note) -> None:
+        self.set_status(status)
+        if self.request.method != "GET":
+            self.finish({"error": self.desk.worded(why)})
+        elif status == 403:  # With no style or script, which need the token too.
+            self.finish(f'<!doctype html><html lang="es"><title>Mesa</title><p>{why.worded("es")}')
+        else:
+            self.finish(render("error.html", why=self.desk.worded(why)))
+
+
+class ViewHandler(_Handler):
+    def initialize(self, get: View | None = None, post: View | None = None) -> None:
+        self.views = {"GET": get, "POST": post}
+
+    @web.authenticated
+    def get(self, *parts: str) -> None:
+        self._answer(parts)
+
+    @web.authenticated
+    def post(self, *parts: str) -> None:
+        self._answer(parts)
+
+    def _answer(self, parts: tuple[str, ...]) -> None:
+        if (view := self.views[str(self.request.method)]) is None:
+            raise web.HTTPError(404)
+        fields = {name: self.get_arguments(name) for name in self.request.arguments}
+        try:
+            with Visit(self.desk, fields) as visit:
+                reply = view(visit, *parts)
+            self._send(reply)
+        except CourseError as error:
+            self.refuse(409 if isinstance(error, Stale) else 400, note_of(error))
+        except (OSError, DatabaseError) as error:
+            self.refuse(503, note_of(error))
+        except web.HTTPError:
+            raise
+        except Exception:
+            log.exception("The desk failed on %s.", self.request.path)
+            raise
+
+    def _send(self, reply: Reply) -> None:
+        if isinstance(reply, File):
+            self.set_header("Content-Type", reply.kind)
+            if reply.name:
+                self.set_header(
+                    "Content-Disposition", f"attachment; filename*=UTF-8''{quote(reply.name)}"
+                )
+        self.finish(reply.content if isinstance(reply, File) else reply)
+
+
+@web.stream_request_body
+class UploadHandler(_Handler):
+    """Writes a file straight to the shelf, as a class's ZIP may not fit in memory."""
+
+    _file: BinaryIO | None = None
+
+    async def prepare(self, **_: Any) -> None:
+        await super().prepare()
+        size = self.request.headers.get("Content-Length", "")
+        if self.request.method != "PUT":
+            raise web.HTTPError(404)
+        if not size.isdecimal() or int(size) > LARGEST_UPLOAD:
+            self.refuse(413, Note("upload_too_large", gb=LARGEST_UPLOAD // 10**9))
+            return
+        self.request.connection.set_max_body_size(LARGEST_UPLOAD)  # type: ignore[union-attr]
+        self._file = self.desk.shelf.place(self.get_query_argument("nombre", "")).open("wb")
+
+    def data_received(self, chunk: bytes) -> None:
+        if self._file:
+            self._file.write(chunk)
+
+    @web.authenticated
+    def put(self) -> None:
+        assert self._file
+        self._file.close()
+        self.finish({"ticket": Path(self._file.name).parent.name})
+
+    def on_connection_close(self) -> None:
+        if self._file and not self._file.closed:
+            self._file.close()
+            Path(self._file.name).unlink()

@@ -1,0 +1,53 @@
+"""Each address, with the view that shows it and the one that acts on its forms."""
+
+from pathlib import Path
+
+from tornado.web import HTTPError
+
+from course.desk.views import copies, doubts, exam, marking, marks, sending, student, unit
+from course.desk.visit import File, Reply, Visit
+
+_ANY = "([^/]+)"
+
+
+def _static(visit: Visit, name: str, ending: str) -> Reply:
+    if not (path := Path(__file__).with_name("static") / f"{name}.{ending}").is_file():
+        raise HTTPError(404)
+    kind = {"css": "text/css", "js": "text/javascript"}[ending]
+    return File(path.read_bytes(), kind=f"{kind}; charset=utf-8")
+
+
+def _from_the_shelf(visit: Visit, ticket: str, name: str) -> Reply:
+    return File(visit.desk.shelf.file(ticket, name).read_bytes(), name)
+
+
+ROUTES: dict[str, dict] = {
+    "/": {"get": unit.overview},
+    f"/unidad/{_ANY}": {"get": unit.show},
+    f"/unidad/{_ANY}/cuaderno.(ipynb|zip)": {"get": unit.handout},
+    f"/unidad/{_ANY}/plazo": {"post": unit.set_due},
+    f"/unidad/{_ANY}/corregir": {"post": unit.grade},
+    f"/unidad/{_ANY}/anular": {"post": unit.leave_out},
+    f"/unidad/{_ANY}/informe": {"get": sending.report},
+    f"/unidad/{_ANY}/moodle": {"post": sending.to_moodle},
+    f"/unidad/{_ANY}/correccion": {"get": sending.feedback},
+    f"/unidad/{_ANY}/entrega": {"get": student.submission},
+    f"/unidad/{_ANY}/(prorroga|nota|aceptar)": {"post": student.decide},
+    f"/unidad/{_ANY}/pregunta/{_ANY}": {"get": marking.show, "post": marking.give},
+    f"/unidad/{_ANY}/pregunta/{_ANY}/respuestas": {"get": marking.answers},
+    f"/unidad/{_ANY}/pregunta/{_ANY}/criterios": {"post": marking.set_rubric},
+    f"/unidad/{_ANY}/pregunta/{_ANY}/puntos": {"post": student.set_points},
+    f"/unidad/{_ANY}/descartar": {"post": copies.set_aside},
+    "/progreso": {"get": unit.progress, "post": unit.cancel},
+    "/dudas": {"get": doubts.show},
+    "/copias": {"get": copies.show},
+    "/estudiante": {"get": student.show, "post": student.set_group},
+    "/estudiante/borrar": {"post": student.erase},
+    "/notas": {"get": marks.show, "post": marks.change_column},
+    "/notas.(xlsx|csv)": {"get": marks.download},
+    "/ajustes": {"get": marks.settings, "post": marks.save_settings},
+    "/examen": {"get": exam.show, "post": exam.make},
+    f"/archivo/{_ANY}/{_ANY}": {"get": _from_the_shelf},
+    r"/mesa/(\w+)\.(css|js)": {"get": _static},
+    ".*": {},  # So that not even Jupyter's own files are served.
+}

@@ -1,0 +1,34 @@
+"""Files on their way in or out, each in a folder of its own, named by a ticket."""
+
+import secrets
+import shutil
+import time
+from pathlib import Path
+
+from course.model.errors import CourseError
+from course.model.notes import Note
+from course.people.names import safe_name
+
+_KEPT_SECONDS = 6 * 3600
+
+
+class Shelf:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def folder(self) -> Path:
+        """A new one. Those that nobody has come back for are cleared."""
+        for old in self.root.glob("*/"):
+            if time.time() - old.stat().st_mtime > _KEPT_SECONDS:
+                shutil.rmtree(old, ignore_errors=True)
+        (folder := self.root / secrets.token_hex(8)).mkdir(parents=True)
+        return folder
+
+    def place(self, name: str) -> Path:
+        return self.folder() / safe_name(name, 100)
+
+    def file(self, ticket: str, name: str | None = None) -> Path:
+        for path in self.root.glob("*/*"):
+            if path.parent.name == ticket and name in (None, path.name):
+                return path
+        raise CourseError(Note("file_expired"))

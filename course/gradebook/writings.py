@@ -1,0 +1,35 @@
+"""What each student wrote, kept beside their graded notebook to be read for a whole class."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from course.model.folder import CourseFolder
+from course.model.records import Record
+from course.model.writing import write_file
+from course.model.written import OwnCell, Written
+
+
+def keep_written(
+    course: CourseFolder, unit: str, student: str, work: str, written: Written
+) -> None:
+    """`work` is the fingerprint of the submission."""
+    write_file(_path(course, unit, student), json.dumps([work, asdict(written)]).encode())
+
+
+def read_written(course: CourseFolder, unit: str, records: dict[str, Record]) -> dict[str, Written]:
+    """By student, for those whose file is of the work that was graded."""
+    found = {}
+    for student, record in records.items():
+        try:
+            work, fields = json.loads(_path(course, unit, student).read_bytes())
+            written = Written(**fields | {"cells": [OwnCell(**cell) for cell in fields["cells"]]})
+        except (OSError, ValueError, TypeError, KeyError):
+            continue
+        if work == record.inputs.submission and not record.unreadable:
+            found[student] = written
+    return found
+
+
+def _path(course: CourseFolder, unit: str, student: str) -> Path:
+    return course.autograded / student / unit / ".written.json"
