@@ -6,7 +6,7 @@ import logging
 import sys
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -166,11 +166,15 @@ def exam(
     ] = ExamFormat.moodle,
     variants: Annotated[int, typer.Option(help="Variants of each problem, or sheets.")] = 30,
     title: Annotated[str, typer.Option(help="Another title gives other numbers.")] = "",
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="PROBLEM", help="A problem's title. Repeatable.")
+    ] = None,
 ) -> None:
     """Make an exam in which each student has numbers of their own."""
     from course.cli import commands
 
-    commands.exam(units or [], format, variants, output, title)
+    kind: Literal["moodle", "paper"] = "paper" if format == ExamFormat.paper else "moodle"
+    commands.exam(units or [], kind, variants, output, title, only or [])
 
 
 @app.command()

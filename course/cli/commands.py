@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from nbgrader.api import Gradebook
 
@@ -105,7 +106,14 @@ def site(folder: Path, solutions: bool) -> None:
         console.say("This edition holds the answers: publish it only after the deadline.")
 
 
-def exam(prefixes: list[str], format: str, variants: int, output: Path, title: str) -> None:
+def exam(
+    prefixes: list[str],
+    format: Literal["moodle", "paper"],
+    variants: int,
+    output: Path,
+    title: str,
+    only: list[str],
+) -> None:
     from course.problems import exam_file
 
     ending = {"moodle": ".xml", "paper": ".html"}[format]
@@ -115,7 +123,7 @@ def exam(prefixes: list[str], format: str, variants: int, output: Path, title: s
     units = _chosen(course, prefixes) if prefixes else []
     write_file(
         output,
-        exam_file(course, units, "moodle" if format == "moodle" else "paper", variants, title),
+        exam_file(course, units, format, variants, title, only),
     )
     step = (
         "Import it into Moodle's question bank" if format == "moodle" else "Print it from a browser"

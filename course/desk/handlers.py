@@ -1,5 +1,6 @@
 """Turns requests into calls of the views, and their results and errors into replies."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from pathlib import Path
@@ -17,7 +18,8 @@ from course.term.marking import Stale
 
 log = logging.getLogger(__name__)
 LARGEST_UPLOAD = 2_000_000_000
-View = Callable[..., Reply]
+# A view returns its reply, or a slow function that makes it, which then gets a thread of its own.
+View = Callable[..., Reply | Callable[[], Reply]]
 
 
 class _Handler(JupyterHandler):
@@ -58,21 +60,21 @@ class ViewHandler(_Handler):
         self.views = {"GET": get, "POST": post}
 
     @web.authenticated
-    def get(self, *parts: str) -> None:
-        self._answer(parts)
+    async def get(self, *parts: str) -> None:
+        await self._answer(parts)
 
     @web.authenticated
-    def post(self, *parts: str) -> None:
-        self._answer(parts)
+    async def post(self, *parts: str) -> None:
+        await self._answer(parts)
 
-    def _answer(self, parts: tuple[str, ...]) -> None:
+    async def _answer(self, parts: tuple[str, ...]) -> None:
         if (view := self.views[str(self.request.method)]) is None:
             raise web.HTTPError(404)
         fields = {name: self.get_arguments(name) for name in self.request.arguments}
         try:
             with Visit(self.desk, fields) as visit:
                 reply = view(visit, *parts)
-            self._send(reply)
+            self._send(await asyncio.to_thread(reply) if callable(reply) else reply)
         except CourseError as error:
             self.refuse(409 if isinstance(error, Stale) else 400, note_of(error))
         except (OSError, DatabaseError) as error:

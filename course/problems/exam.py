@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Literal
 
@@ -9,6 +10,7 @@ from course.model.errors import CourseError
 from course.model.folder import CourseFolder
 from course.model.notes import Note
 from course.pages.rendering import render
+from course.people.names import plain
 from course.problems.draws import exam_problems
 from course.problems.loading import families_of
 from course.problems.variant import Question, variant_of
@@ -24,16 +26,24 @@ def exam_file(
     format: Literal["moodle", "paper"],
     variants: int,
     title: str = "",
+    only: Collection[str] = (),
 ) -> bytes:
-    """One question a family of `units`, or of all. Other units or another title: other numbers."""
+    """One question a family of `units`, or of all; with `only`, of those that have these titles.
+
+    Other units or another title give other numbers.
+    """
     title = " ".join("".join(char if char.isprintable() else " " for char in title).split())
     if not 1 <= variants <= MAX_VARIANTS:
         raise CourseError(Note("exam_variants", most=MAX_VARIANTS, count=variants))
     if len(title) > _LONGEST_TITLE:
         raise CourseError(Note("exam_title", most=_LONGEST_TITLE))
     families = [family for family in families_of(course) if not units or family.unit in units]
+    titles = {plain(family.title): family.title for family in families}
+    if unknown := [typed for typed in only if plain(typed) not in titles]:
+        raise CourseError(Note("exam_unknown", typed=unknown, titles="; ".join(titles.values())))
+    families = [f for f in families if not only or plain(f.title) in map(plain, only)]
     covered = sorted({family.unit for family in families})
-    if (bare := sorted(set(units) - set(covered))) or not covered:
+    if (bare := sorted(set(units) - set(covered)) * (not only)) or not covered:
         raise CourseError(Note("exam_no_families", units=bare or course.unit_names()))
     seed = json.dumps([_secret(course), title, covered])
     questions = [

@@ -52,7 +52,7 @@ function show() {
   byId("finished").hidden = !isFinished;
   byId("card").hidden = byId("controls").hidden = !pile;
   if (!pile) return;
-  byId("place").textContent = `Respuesta ${at + 1} de ${piles.length}`;
+  byId("place").textContent = `Respuesta ${count(piles.slice(0, at)) + 1} de ${count(piles)}`;
   if (byId("answer").pile !== pile.html) Object.assign(byId("answer"), { pile: pile.html, innerHTML: pile.html });
   const [tone, verdict] = { true: ["good", "✓ Acierta"], false: ["bad", "✗ Falla"] }[pile.choiceIsRight] ?? ["", ""];
   Object.assign(byId("choice"), { className: `chip ${tone}`, textContent: verdict && `${verdict}: ${pile.choice || "en blanco"}` });

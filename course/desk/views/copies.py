@@ -8,7 +8,7 @@ from course.desk.visit import Reply, Visit
 from course.gradebook.matches import dismiss, read_matches
 from course.grading.submission import written_by_all
 from course.model.notes import Note
-from course.pages.questions import labels_of
+from course.pages.questions import labels_of, without_heading
 
 _SHOWN = 4000  # Characters of each side.
 
@@ -35,6 +35,7 @@ def set_aside(visit: Visit, name: str) -> Reply:
 
 
 def _marked(text: str, shared: list[str]) -> Markup:
+    text, shared = without_heading(text), [line for part in shared for line in part.splitlines()]
     pattern = "|".join(map(re.escape, sorted(filter(None, shared), key=len, reverse=True)))
     parts = re.split(f"({pattern})", text[:_SHOWN]) if pattern else [text[:_SHOWN]]
     return Markup("").join(

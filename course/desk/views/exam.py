@@ -1,6 +1,8 @@
 """Exams from the bank of problems."""
 
-from course.desk.visit import Reply, Visit
+from collections.abc import Callable
+
+from course.desk.visit import Reply, Visit, render
 from course.model.errors import CourseError
 from course.model.notes import Note
 from course.problems import exam_file, families_of
@@ -11,16 +13,17 @@ def show(visit: Visit) -> Reply:
     return visit.page("exam.html", families=families_of(visit.course))
 
 
-def make(visit: Visit) -> Reply:
-    if not (units := visit.fields.get("unidad")):
-        raise CourseError(Note("no_unit_chosen"))
+def make(visit: Visit) -> Callable[[], Reply]:
+    if not (chosen := visit.fields.get("problema")):
+        raise CourseError(Note("no_problem_chosen"))
     if not (visit["variantes"].isdecimal() and len(visit["variantes"]) < 9):
         raise CourseError(Note("not_a_count", typed=visit["variantes"][:20]))
-    is_paper, variants = visit["formato"] == "papel", int(visit["variantes"])
-    content = exam_file(
-        visit.course, units, "paper" if is_paper else "moodle", variants, visit["titulo"]
-    )
-    (path := visit.desk.shelf.place("examen.html" if is_paper else "examen.xml")).write_bytes(
-        content
-    )
-    return {"html": visit.page("exam_made.html", path=path, is_paper=is_paper)}
+
+    def draw() -> Reply:
+        is_paper, terms = visit["formato"] == "papel", (int(visit["variantes"]), visit["titulo"])
+        content = exam_file(visit.course, [], "paper" if is_paper else "moodle", *terms, chosen)
+        path = visit.desk.shelf.place("examen.html" if is_paper else "examen.xml")
+        path.write_bytes(content)
+        return {"html": render("exam_made.html", path=path, is_paper=is_paper)}
+
+    return draw
