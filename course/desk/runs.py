@@ -40,7 +40,7 @@ class Runs:
         )
 
     def start(self, run: Run) -> None:
-        if self._is_alive():
+        if (last := self.last()) and last.state == "running":
             raise CourseError(Note("course_in_use"))
         self.stop.unlink(missing_ok=True)
         self.report(run)

@@ -39,7 +39,7 @@ SETTINGS = [
     Setting(
         "Una clínica examina lesiones de la piel", "lesión", "lesiones", "malignas", "benignas"
     ),
-    Setting("Una operadora filtra las llamadas", "llamada", "llamadas", "de spam", "legítimas"),
+    Setting("Una operadora filtra las llamadas", "llamada", "llamadas", "abusivas", "legítimas"),
     Setting("Una web de viajes modera las reseñas", "reseña", "reseñas", "falsas", "auténticas"),
 ]
 

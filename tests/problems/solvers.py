@@ -13,7 +13,7 @@ from sklearn import metrics
 from sklearn.model_selection import train_test_split
 
 SOLVERS = {}
-SICK = "(fraudulenta|defectuosa|falsa|maligna|de spam)"
+SICK = "(fraudulenta|defectuosa|falsa|maligna|abusiva)"
 
 
 def solves(title):

@@ -82,7 +82,7 @@ def accuracy(rng: Random) -> Problem:
     return Problem(
         paragraphs(
             f"{s.opening} Entre {c.total} {s.cases} hay {c.sick} {s.sick}. El modelo encuentra "
-            f"{c.tp} de ellas, y además da positivo con {c.fp} {s.healthy}.",
+            f"{c.tp} de ellas, y además señala {c.fp} {s.healthy}.",
             "**¿Cuál es su exactitud?**",
         ),
         answer=answer,

@@ -71,7 +71,7 @@ def threshold_over_scores(rng: Random) -> Problem | None:
             f"{s.opening} Estos son los scores de dieciséis {s.cases}:",
             f"- {s.sick.capitalize()}: {', '.join(f'{score:.2f}' for score in sick)}\n"
             f"- {s.healthy.capitalize()}: {', '.join(f'{score:.2f}' for score in healthy)}",
-            f"**Con el umbral en {threshold:.2f} y el convenio del curso para los empates, "
+            f"**Si dan positivo las que superan el umbral {threshold:.2f}, "
             f"¿cuánto vale el {name}?**",
         ),
         answer=value(threshold),

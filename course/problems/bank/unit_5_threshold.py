@@ -21,7 +21,7 @@ def choose_then_measure(rng: Random) -> Problem | None:
     fp = fp_test[chosen]
     return Problem(
         paragraphs(
-            f"{s.opening} Quiere el umbral más alto que dé una sensibilidad de al menos "
+            f"{s.opening} Se busca el umbral más alto que dé una sensibilidad de al menos "
             f"{1 - allowed / sick:.2f}. Tanto la validación como el test tienen {sick} {s.cases} "
             f"{s.sick} y {healthy} {s.healthy}. Estos son los errores:",
             table(
@@ -62,7 +62,8 @@ def chance_of_being_right(rng: Random) -> Problem:
             f"{s.opening} Usa el umbral {threshold:.2f}, y con él su matriz de test es esta:",
             c.matrix(s),
             f"Llega una {s.case} de la misma población y obtiene un score de {score:.2f}.",
-            "**Según el test, ¿qué probabilidad hay de que el resultado que recibe sea correcto?**",
+            "**Sabiendo solo si da positivo o negativo, y según el test, "
+            "¿qué probabilidad hay de que ese resultado sea correcto?**",
         ),
         answer=hits / column,
         steps=[

@@ -54,8 +54,8 @@ def sample_size(rng: Random) -> Problem | None:
         paragraphs(
             f"{s.opening} Espera una sensibilidad s = {sensitivity} y quiere medirla con un "
             f"margen de ±{margin}. El {percent(1 / one_in)} de las {s.cases} son {s.sick}. "
-            f"Usa la aproximación n = z² × s × (1 − s) / margen², con z = {Z}, y convierte n en "
-            "un entero antes de seguir.",
+            f"Usa la aproximación n = z² × s × (1 − s) / margen², con z = {Z}, y toma el menor "
+            "entero que baste antes de seguir.",
             f"**¿Cuántas {s.cases} tendrá que examinar, como promedio, para lograr ese margen?**",
         ),
         answer=ceil(needed) * one_in,

@@ -1,0 +1,29 @@
+"""A desk in a process of its own, as the launcher starts it."""
+
+import os
+import socket
+import subprocess
+import sys
+
+
+class RunningDesk:
+    def __init__(self, root):
+        with socket.socket() as free:
+            free.bind(("127.0.0.1", 0))
+            self.root, self.port = root, free.getsockname()[1]
+        self.base = f"http://127.0.0.1:{self.port}"
+
+    def __enter__(self):
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "course", "desk", "--port", str(self.port), "--no-browser"],
+            cwd=self.root,
+            env=os.environ | {"JUPYTER_RUNTIME_DIR": str(self.root.parent / "runtime")},
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        self.address = self.process.stdout.readline().split()[-1]
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.communicate()

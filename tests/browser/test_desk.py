@@ -1,0 +1,291 @@
+"""The desk, driven in Chromium."""
+
+import csv
+import shutil
+import urllib.error
+import urllib.request
+import zipfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from course.model.folder import CourseFolder
+from tests.browser.desk import RunningDesk
+from tests.teacher.kit import CODE_ONLY, ROOT, UNIT, Course, cell_of, snapshot
+from tests.teacher.moodle import Sent, finals, grade, moodle_files
+
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=60_000)
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("desk")]
+
+HOSTILE = '<img src=x onerror="window.hacked=1"></script><script>window.hacked=1</script>'
+SCHEME = """
+
+**Criterios de corrección**
+
+- 1.5: dice por qué. Da menos si duda.
+- 0.5: pone un ejemplo."""
+CLASS = [
+    Sent("Muestra Alfa", CODE_ONLY | {"why": "Porque sí."}),
+    Sent("Muestra Beta", CODE_ONLY | {"why": "Porque  sí.\n"}),
+    Sent("Muestra Gamma", CODE_ONLY | {"why": f"Porque FP<FN {HOSTILE}"}),
+    Sent("Muestra Delta", CODE_ONLY, "Borrador (no enviado)"),
+    Sent("Muestra %23&'Rota", HOSTILE.encode(), user="rota"),
+]
+QUESTION = f"/unidad/{UNIT}/pregunta/3"
+
+
+def new_course(folder):
+    course = Course(folder / "curso")
+    with course.editing_master() as master:
+        cell_of(master, "why").source += SCHEME
+    return course
+
+
+@pytest.fixture(scope="module")
+def graded_once(tmp_path_factory):
+    grade(course := new_course(tmp_path_factory.mktemp("desk")), CLASS)
+    return course.root.parent
+
+
+@pytest.fixture
+def tab_of(browser):
+    context, errors = browser.new_context(viewport={"width": 1280, "height": 640}), []
+
+    def open_tab(desk, path="/"):
+        page = context.new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(desk.address)
+        page.goto(desk.base + path)
+        return page
+
+    yield open_tab
+    context.close()
+    assert not errors
+
+
+@pytest.fixture
+def at(graded_once, tmp_path, tab_of):
+    course = new_course(tmp_path)
+    shutil.copytree(graded_once, tmp_path, dirs_exist_ok=True)
+    with RunningDesk(course.root) as desk:
+        yield SimpleNamespace(course=course, desk=desk, tab=lambda path: tab_of(desk, path))
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def saved(page):
+    expect(page.locator("#saving")).to_have_text("✓ Guardado")
+
+
+def written_marks(course):
+    with course.gradebook() as gradebook:
+        students = ["Muestra Alfa", "Muestra Beta", "Muestra Gamma"]
+        return [gradebook.find_grade("why", UNIT, UNIT, one).manual_score for one in students]
+
+
+def click(page, name, said):
+    page.get_by_role("button", name=name).first.click()
+    expect(page.locator("body")).to_contain_text(said)
+
+
+def test_from_the_zip_to_moodles_files(tmp_path, tab_of):
+    course = new_course(tmp_path)
+    archive, sheet = moodle_files(course, CLASS)
+    with RunningDesk(course.root) as desk:
+        page = tab_of(desk)
+        page.get_by_text("Repartir y corregir").click()
+        with page.expect_download() as handout:
+            page.get_by_text("Descargar el cuaderno").click()
+        assert b"The model reason" not in Path(handout.value.path()).read_bytes()
+
+        page.set_input_files("[name=entregas]", sheet)
+        click(page, "Corregir", "no es un ZIP")
+        assert not course.root.joinpath("submitted").exists()
+        page.set_input_files("[name=entregas]", archive)
+        page.set_input_files("[name=hoja]", sheet)
+        click(page, "Corregir", "Corrigiendo")
+        page.reload()
+        click(page, "Cancelar", "Corrección cancelada")
+        page.set_input_files("[name=entregas]", archive)
+        page.set_input_files("[name=hoja]", sheet)
+        click(page, "orregir", "Corrección terminada")
+
+        page.get_by_role("link", name="Puntuar", exact=True).click()
+        expect(page.locator("#same")).to_contain_text("2 respuestas idénticas")
+        assert "Muestra" not in page.locator("body").inner_text()
+        press(page, "Enter")
+        expect(page.locator("#alert")).to_contain_text("aún no tiene nota")
+        press(page, "1", "c")
+        page.keyboard.type("Falta 1 ejemplo <b>")
+        press(page, "Enter")
+        expect(page.locator("#answer")).to_contain_text(f"FP<FN {HOSTILE}")
+        press(page, "q", "n")
+        page.keyboard.type("0,25")
+        press(page, "Enter")
+        expect(page.locator("#finished")).to_contain_text("no hace falta poner: 1")
+        saved(page)
+        assert not page.evaluate("window.hacked")
+
+        page.get_by_role("link", name="Dudas").click()
+        click(page, "Darla por buena", "dada por buena")
+        page.get_by_label("Nota fija").fill("once")
+        page.get_by_label("Motivo").fill("Ilegible")
+        click(page, "Guardar", "no es un número entre 0 y 10")
+        page.get_by_label("Nota fija").fill("1,5")
+        click(page, "Guardar", "No queda ninguna duda")
+
+        page.get_by_text("Volver a las unidades").click()
+        page.get_by_text("Devolver a Moodle").click()
+        click(page, "Preparar los archivos", "5 de 5 filas llevan nota")
+        files = []
+        for link in ("Descargar las notas", "Descargar las correcciones"):
+            with page.expect_download() as download:
+                page.get_by_text(link).click()
+            files.append(Path(download.value.path()))
+        page.get_by_role("link", name="Unidades").click()
+        expect(page.locator(".units")).to_contain_text("Terminada")
+
+    rows = list(csv.reader(files[0].read_text("utf-8").splitlines()))[1:]
+    assert [row[4] for row in rows] == ["9.50", "9.50", "8.25", "8.00", "1.50"]
+    with zipfile.ZipFile(files[1]) as feedback:
+        alfa, _, gamma, _ = (feedback.read(name).decode() for name in feedback.namelist())
+    assert "✓ Sí:</b> Dice por qué." in alfa and "✗ Falta:</b> Pone un ejemplo." in alfa
+    assert "Da menos" not in alfa and "Falta 1 ejemplo &lt;b&gt;" in gamma
+    assert "Pone un ejemplo." in (course.root / "reports" / f"{UNIT}.html").read_text("utf-8")
+
+
+def test_undo_goes_back_and_an_edited_criterion_reaches_everyone(at):
+    page = at.tab(QUESTION)
+    press(page, "t", "Enter", "Shift+Digit1", "2", "z", "z")
+    saved(page)
+    expect(page.locator("#place")).to_have_text("Respuesta 1 de 3")
+    assert written_marks(at.course) == [None, None, None]
+    press(page, "t", "Enter", "Shift+Digit1")
+    saved(page)
+    assert written_marks(at.course) == [2, 2, 0.75]
+
+    page.get_by_text("Editar los criterios").click()
+    page.get_by_label("Puntos del criterio 1").fill("1,2")
+    page.get_by_label("Criterio 1", exact=True).fill("Lo razona")
+    click(page, "Guardar", "suman 1,7, y la pregunta vale 2")
+    assert written_marks(at.course) == [1.7, 1.7, 0.6]
+    assert "The criteria were changed" in at.course.ok("log", "gamma").out
+    page.goto(f"{at.desk.base}/unidad/{UNIT}/correccion?id=Muestra Gamma")
+    expect(page.locator("body")).to_contain_text("En parte: Lo razona")
+
+
+def test_no_mark_is_overwritten_unseen(at):
+    one, other = at.tab(QUESTION), at.tab(QUESTION)
+    press(one, "1")
+    saved(one)
+    press(other, "2")
+    expect(other.locator("#alert")).to_contain_text("no se ha guardado")
+    expect(other.locator("#score")).to_have_value("1,5")
+    assert written_marks(at.course) == [1.5, 1.5, None]
+
+    at.course.mark("Muestra Gamma", "why", 0.1)  # In formgrader.
+    press(one, "Enter", "t")
+    expect(one.locator("#score")).to_have_value("0,1")
+    press(one, "2")
+    saved(one)
+
+    grade(at.course, [*CLASS[:2], Sent("Muestra Gamma", CODE_ONLY | {"why": "Otra."})])
+    press(one, "t")
+    expect(one.locator("#answer")).to_contain_text("Otra.")
+    expect(one.locator("#changed")).to_be_visible()
+    assert written_marks(at.course) == [1.5, 1.5, 0.5]
+
+
+def test_marking_goes_on_during_a_run_and_outlives_the_server(at):
+    page = at.tab(QUESTION)
+    with CourseFolder.at(at.course.root).locked():
+        press(page, "t", "Enter")
+        saved(page)
+    at.desk.__exit__()
+    press(page, "2")
+    expect(page.locator("#saving")).to_have_text("Sin guardar: 1")
+    assert written_marks(at.course) == [2, 2, None]
+    at.desk.__enter__()
+    saved(page)
+    assert written_marks(at.course) == [2, 2, 0.5]
+
+
+def test_the_rest_of_the_term(at, tmp_path):
+    page = at.tab("/ajustes")
+    page.get_by_label("Descuento").fill("12,5")
+    click(page, "Guardar", "Guardado")
+    page.goto(f"{at.desk.base}/unidad/{UNIT}#plazo")
+    page.get_by_label("Fecha y hora").fill("2026-10-15T09:00")
+    click(page, "Guardar", "El plazo acaba el 15/10/2026 09:00")
+    page.get_by_text("Anular una pregunta").click()
+    click(page, "Dejar para autoevaluación", "Queda para autoevaluación")
+
+    page.get_by_role("link", name="Alumnado y notas").click()
+    (tmp_path / "t.csv").write_text("Nombre;Nota\nMuestra Alfa;5\n")
+    page.set_input_files("[name=tabla]", tmp_path / "t.csv")
+    click(page, "Añadir", "Examen cuenta ya")
+    page.get_by_role("link", name="Muestra Alfa").click()
+    page.get_by_text("Puntos de cada pregunta").click()
+    page.get_by_label("Puntos de test_double").fill("3")
+    click(page, "Cambiar", "test_double, a mano: sin nota → 3")
+    assert finals(at.course)["alfa"] == (6.25, False)  # (10 × (3 + 4 − 1) / 8 + 5) / 2
+    page.get_by_text("Prórroga y nota a mano").click()
+    page.get_by_label("Días de prórroga").fill("1")
+    page.get_by_label("Días de prórroga").press("Enter")
+    expect(page.locator(".log")).to_contain_text("Descuento por retraso: 1 → 0")
+
+    page.get_by_role("link", name="Alumnado y notas").click()
+    page.get_by_role("link", name="Muestra %23&'Rota").click()
+    page.get_by_text("Borrar a esta persona").click()
+    click(page, "Borrar a", "Marca la casilla")
+    page.get_by_label("Entiendo").check()
+    click(page, "Borrar a", "Se han borrado sus datos")
+    assert "rota" not in finals(at.course)
+
+
+def test_nothing_is_served_or_changed_without_the_token(at):
+    page, before = at.tab("/"), snapshot(at.course.root / "submitted")
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    paths = ["/", QUESTION, "/notas.csv", "/mesa/desk.css", "/api", "/login", "/static/favicon.ico"]
+    for method, path in [*(("GET", p) for p in paths), ("POST", "/ajustes"), ("PUT", "/subida")]:
+        with pytest.raises(urllib.error.HTTPError, match="403"):
+            direct.open(urllib.request.Request(f"{at.desk.base}{path}?token=no", method=method))
+    # With the cookie, but not the XSRF header.
+    erase = "/estudiante/borrar?id=Muestra Alfa&seguro=1"
+    assert page.evaluate("a => fetch(a, {method: 'POST'}).then(r => r.status)", erase) == 403
+    assert page.goto(f"{at.desk.base}/api/contents").status == 404
+    assert snapshot(at.course.root / "submitted") == before
+
+    huge = {"Content-Length": str(3 * 10**9)}
+    with pytest.raises(urllib.error.HTTPError, match="413"):
+        direct.open(
+            urllib.request.Request(
+                at.desk.address.replace("/?", "/subida?"), b"", huge, method="PUT"
+            )
+        )
+
+
+def test_a_folder_of_the_first_release_opens_with_its_criteria_and_makes_an_exam(tmp_path, tab_of):
+    with zipfile.ZipFile(ROOT / "tests" / "upgrade" / "format_1.zip") as archive:
+        archive.extractall(tmp_path)
+    with RunningDesk(tmp_path / "curso") as desk:
+        page = tab_of(desk, "/unidad/01_matriz_confusion")
+        page.locator(".rows a[href*=pregunta]").click()
+        expect(page.locator("#criteria label")).to_have_count(2)
+        expect(page.locator("#answer")).not_to_be_empty()
+        for link in ("Dudas", "Copias", "Alumnado y notas", "Exámenes"):
+            page.get_by_role("link", name=link, exact=True).click()
+            expect(page.locator("nav [aria-current]")).to_have_text(link)
+        click(page, "Preparar el examen", "Elige al menos un problema")
+        page.get_by_label("La exactitud").check()
+        page.get_by_label("Versiones").fill("3")
+        click(page, "Preparar el examen", "Descargar el examen")
+        with page.expect_download() as exam:
+            page.get_by_text("Descargar el examen").click()
+        assert Path(exam.value.path()).read_text("utf-8").count('type="numerical"') == 3
