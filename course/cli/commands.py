@@ -181,7 +181,10 @@ def export(
         only = members_of(gradebook, group) if group else None
         rows = [row for unit in units for row in counting_rows(course, gradebook, unit, refresh)]
         if final:
-            content = final_table(final_marks(course, gradebook, rows, only), format)
+            table = final_marks(course, gradebook, rows, only)
+            content = final_table(table, format)
+            for warning in table.warnings:
+                console.warn(warning)
         rows = [row for row in rows if only is None or row.student in only]
         if not final:
             content = unit_table(rows, format)

@@ -11,6 +11,7 @@ from nbgrader.api import Gradebook
 from course.cli import console
 from course.export.tables import write_json
 from course.gradebook import working_on
+from course.gradebook.changes import log_of
 from course.gradebook.marks import LeftOut
 from course.gradebook.matches import dismiss, read_matches
 from course.gradebook.standing import catch_up, sittings_of
@@ -21,6 +22,7 @@ from course.model.folder import CourseFolder
 from course.model.log import end_of_log, read_entries
 from course.model.unit import Unit
 from course.pages.publishing import refresh
+from course.people.names import plain
 from course.people.roster import student_called
 from course.term import forgetting, outside
 from course.term.decisions import Decisions, questions_called
@@ -85,12 +87,15 @@ def log(student: str | None) -> None:
         id = student_called(gradebook, student) if student else None
         for assignment in gradebook.assignments:
             catch_up(course, gradebook, assignment.name)
-        console.show_log(read_entries(gradebook, id))
+        console.show_log(log_of(gradebook, id) if id else read_entries(gradebook))
 
 
 def forget(typed: str, is_sure: bool) -> None:
     with working_on(course := CourseFolder.at(Path.cwd())) as gradebook:
         student = student_called(gradebook, typed)
+        exact = [student, gradebook.find_student(student).email or ""]
+        if is_sure and plain(typed) not in map(plain, exact):
+            raise CourseError(f"With --yes, give a whole id or email. The nearest is '{student}'.")
         if not is_sure:
             console.say(
                 f"This erases {student} for good: their work, marks and log, here and in the "

@@ -18,7 +18,7 @@ _HEADER = [
 ]
 _ON_TIME = "Enviado para calificar", "jueves, 15 de octubre de 2026, 10:00"
 _OTHERWISE = {  # By their place in the class.
-    7: ("Enviado para calificar - 1 día 3 horas tarde", "sábado, 17 de octubre de 2026, 03:00"),
+    7: ("Enviado para calificar - 1 día 3 horas después", "sábado, 17 de octubre de 2026, 03:00"),
     19: ("Borrador (no enviado)", _ON_TIME[1]),
 }
 

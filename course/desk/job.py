@@ -28,8 +28,8 @@ def main() -> None:
 
     logging.getLogger("course").addHandler(Warnings(logging.WARNING))
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Thread(target=_interrupt_on, args=[runs.stop], daemon=True).start()
     try:
+        threading.Thread(target=_interrupt_on, args=[runs.stop], daemon=True).start()
         _grade(course, runs, run)
         run.state = "done"
     except KeyboardInterrupt:

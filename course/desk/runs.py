@@ -66,7 +66,8 @@ class Runs:
     def last(self) -> Run | None:
         is_alive, run = self._is_alive(), self.read()
         if run and run.state == "running" and not is_alive:
-            run.state, run.said = "failed", [*run.said, Note("run_died")]
+            run.state = "cancelled" if self.stop.exists() else "failed"
+            run.said += [Note("run_died")] * (run.state == "failed")
         return run
 
     def _is_alive(self) -> bool:

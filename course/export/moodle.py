@@ -82,7 +82,7 @@ def export_to_moodle(
                 continue
             kept.append(line)
             accepted = Facts(gradebook, "accepted", sitting.name).get(row.student) if row else None
-            if reason := _why_withheld(match, row, provisional, accepted is not None):
+            if reason := _why_withheld(line, match, row, provisional, accepted is not None):
                 has = f" [Moodle: {line['grade']}]" if line["grade"] else ""
                 status = f", {line['status'].split(' - ')[0]}" * (reason == "blank_not_handed_in")
                 sent.people[reason].append(line.label + status + has)
@@ -159,13 +159,13 @@ def _free_names(output: Path, unit: Unit, worksheet: Worksheet) -> tuple[Path, P
 
 
 def _why_withheld(
-    match: Match | None, row: Row | None, provisional: bool, is_accepted: bool
+    line: Line, match: Match | None, row: Row | None, provisional: bool, is_accepted: bool
 ) -> str | None:
-    is_fixed = row is not None and any(note.code == "mark_fixed" for note in row.terms)
-    if row is None or not (match or is_fixed):
+    needs_no_work = row and any(note.code in ("mark_fixed", "only_resit") for note in row.terms)
+    if row is None or not (match or needs_no_work):
         return "blank_unmatched"
-    is_draft = match and match.candidate.is_from_moodle and not match.line.is_handed_in
-    if is_draft and not (is_accepted or is_fixed):
+    is_draft = match and match.candidate.is_from_moodle and not line.is_handed_in
+    if is_draft and not (is_accepted or needs_no_work):
         return "blank_not_handed_in"
     if row.status == "unreadable":
         return "blank_unreadable"
@@ -173,7 +173,7 @@ def _why_withheld(
         return "blank_not_graded"
     if row.status == "needs_review" and not provisional:
         return "blank_under_review"
-    if match and match.line["changeable"].casefold() == "no":
+    if line["changeable"].casefold() == "no":
         return "grade_locked"
     return None
 

@@ -7,10 +7,11 @@ from nbgrader.api import Gradebook
 
 from course.gradebook.marks import Marks, read_marks, total_of
 from course.model.facts import Facts
-from course.model.log import write_entry
+from course.model.log import Entry, read_entries, write_entry
 from course.model.notes import Note
 from course.model.records import Record, read_records
 from course.model.rules import Rules
+from course.people.listing import read_teams
 
 Seen = dict[str, Any]
 
@@ -27,12 +28,19 @@ def log_changes(
     seen = {student: facts.get(student)} if student else facts.by_student()
     for who in sorted(marks.keys() | records.keys() | seen.keys()):
         before, now = seen.get(who) or _seen({}, None), _seen(marks.get(who, {}), records.get(who))
-        why = _differences(before, now)
+        why = _differences(before, now) if before != now else []
         if why or (because and student):
             why = [because, *why] if because else why
             write_entry(gradebook, unit, who, *why, before=before["score"], after=now["score"])
         if now != before:
             facts.set(now, who)
+
+
+def log_of(gradebook: Gradebook, student: str) -> list[Entry]:
+    """Their own entries, their teams', and those that concern everyone."""
+    teams = {unit: team for (unit, who), team in read_teams(gradebook).items() if who == student}
+    entries = read_entries(gradebook, ["", student, *teams.values()])
+    return [entry for entry in entries if entry.student in ("", student, teams.get(entry.unit))]
 
 
 def log_rules(gradebook: Gradebook, rules: Rules) -> None:
@@ -83,6 +91,8 @@ def _differences(before: Seen, now: Seen) -> list[Note]:
     why, automatic = [], []
     for key in dict.fromkeys([*before["cells"], *now["cells"]]):
         old, new = (seen["cells"].get(key, [None, None, 0, ""]) for seen in (before, now))
+        if old == new:
+            continue
         changes = [
             {"before": _shown(a), "now": _shown(b)} for a, b in zip(old[:3], new, strict=False)
         ]

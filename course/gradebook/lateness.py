@@ -3,11 +3,14 @@
 import math
 from dataclasses import asdict
 from datetime import datetime, timedelta
+from functools import cache
+from typing import Any
 
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
+from sqlalchemy.orm import selectinload
 
-from course.gradebook.marks import NotebookMarks, read_marks
+from course.gradebook.marks import Marks, NotebookMarks, read_marks
 from course.model.facts import Facts
 from course.model.folder import CourseFolder
 from course.model.notes import Note
@@ -26,33 +29,45 @@ def apply_late_penalties(course: CourseFolder, gradebook: api.Gradebook, unit: s
         read_rules(course.root).percent_per_day,
     )
     step.init_plugin()
-    listings, marks = read_listings(gradebook, unit), read_marks(gradebook, unit)
+    listings, marks = read_listings(gradebook, unit), cache(lambda: read_marks(gradebook, unit))
     granted, told = Facts(gradebook, "extension", unit).by_student(), Facts(gradebook, "late", unit)
     told_before = told.by_student()
     submissions = gradebook.db.query(api.SubmittedAssignment).join(api.Assignment)
+    submissions = submissions.options(selectinload(api.SubmittedAssignment.notebooks))
     for submission in submissions.filter(api.Assignment.name == unit).all():
-        student, own = submission.student_id, marks.get(submission.student_id, {})
+        student = submission.student_id
         extension = _extension(submission, granted.get(student, 0))
         sender = read_sender(course.submitted / student / unit)
         delay = _delay(
             submission, listings.get(student, Listing()), bool(sender and sender.is_late)
         )
         late, notes = max(delay - extension, 0), _lateness(delay, extension)
-        if step.enabled and (late or any(notebook.penalty for notebook in own.values())):
-            days, cost, by_rule = math.ceil(late / _DAY), 0.0, False
-            for notebook in submission.notebooks:
-                mark = own.get(notebook.name, NotebookMarks())
-                plugin = step.plugin_inst.late_submission_penalty
-                penalty = plugin(student, mark.earned, late) if late else None
-                if by_rule := bool(penalty is None and late and percent):
-                    penalty = round(mark.maximum * days * percent / 100, 6)
-                notebook.late_submission_penalty = penalty and min(max(penalty, 0), mark.earned)
-                cost += notebook.late_submission_penalty or 0
-            rule = {"days": days, "percent": percent} if by_rule else {}
-            notes += [Note("rule_costs" if rule else "late_costs", cost=cost, **rule)] * bool(cost)
+        if step.enabled and (
+            late or any(one.late_submission_penalty for one in submission.notebooks)
+        ):
+            notes += _charge(submission, marks().get(student, {}), late, percent, step.plugin_inst)
         if (stored := list(map(asdict, notes)) or None) != told_before.get(student):
             told.set(stored, student)
     gradebook.db.commit()
+
+
+def _charge(
+    submission: api.SubmittedAssignment, marks: Marks, late: float, percent: float, plugin: Any
+) -> list[Note]:
+    """The rule's cost is the whole unit's, taken from each notebook as far as its points go."""
+    days, cost, by_rule = math.ceil(late / _DAY), 0.0, False
+    owed = round(sum(own.maximum for own in marks.values()) * days * percent / 100, 6)
+    for notebook in submission.notebooks:
+        earned = marks.get(notebook.name, NotebookMarks()).earned
+        penalty = (
+            plugin.late_submission_penalty(submission.student_id, earned, late) if late else None
+        )
+        if by_rule := bool(penalty is None and owed):
+            penalty = owed - cost
+        notebook.late_submission_penalty = penalty and min(max(penalty, 0), earned)
+        cost += notebook.late_submission_penalty or 0
+    rule = Note("rule_costs", cost=cost, days=days, percent=percent)
+    return [rule if by_rule else Note("late_costs", cost=cost)] * bool(cost)
 
 
 def _delay(submission: api.SubmittedAssignment, listing: Listing, is_flagged: bool) -> float:

@@ -53,6 +53,7 @@ class NotebookMarks:
     # For each cell whose mark is that of its rubric, the criteria and how far each is met.
     criteria: dict[str, list[tuple[Criterion, float]]] = field(default_factory=dict)
     lateness: list[Note] = field(default_factory=list)
+    cap: float = 10  # Out of 10. A resit's page says so, but shows what was earned.
     fixed: Fixed | None = None
 
     @property

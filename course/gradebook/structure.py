@@ -85,6 +85,9 @@ def _sync_notebook(db: Any, notebook: api.Notebook, master: Master) -> bool:
                     db.add(row := kind(name=name, notebook=notebook))
                     added = True
                 if kind is not api.SolutionCell:
+                    if row.max_score not in (None, cells.points(cell)):
+                        for grade in (g for g in row.grades if g.manual_score is not None):
+                            grade.needs_manual_grade = True  # It was given on another scale.
                     row.max_score, row.cell_type = cells.points(cell), cell.cell_type
             source = sources.pop(name, None) or api.SourceCell(name=name, notebook=notebook)
             source.cell_type, source.source = cell.cell_type, cell.source

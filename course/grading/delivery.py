@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -78,7 +79,7 @@ def grade_delivery(
             worksheet = replace(worksheet, lines=admission.lines())
             for note in take_worksheet(course, gradebook, sitting.name, worksheet.lines):
                 log.warning(note)
-            write_file(kept_worksheet(course, sitting.name), worksheet.encode())
+            _keep(worksheet, kept_worksheet(course, sitting.name))
         summary = UnitGrader(course, gradebook, sitting, options).grade(on_progress=on_progress)
         if rules.percent_per_day and (count := _undated(course, gradebook, sitting.name)):
             log.warning(Note("lateness_unknown", count=count))
@@ -88,8 +89,22 @@ def grade_delivery(
 
 
 def kept_worksheet(course: CourseFolder, sitting: str) -> Path:
-    """The last one that came with a download, so that the desk need not ask for it again."""
+    """The rows that came with its downloads, so that the desk need not ask for them again."""
     return course.state / "worksheets" / f"{sitting}.csv"
+
+
+def _keep(worksheet: Worksheet, path: Path) -> None:
+    """Beside the rows of other groups, if theirs has the same form."""
+    lines = {}
+    with suppress(CourseError):
+        earlier = read_worksheet(path)
+        if (earlier.header, earlier.lines[0].maximum) == (
+            worksheet.header,
+            worksheet.lines[0].maximum,
+        ):
+            lines = {line.participant: line for line in earlier.lines}
+    lines |= {line.participant: line for line in worksheet.lines}
+    write_file(path, Worksheet(worksheet.header, list(lines.values())).encode())
 
 
 def moved_since(course: CourseFolder, gradebook: Gradebook, unit: Unit, start: int) -> list[Note]:

@@ -1,7 +1,7 @@
 """Dates as people and Moodle write them, in this computer's time zone, and as they are stored."""
 
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time
 
 
 def read_date(text: str) -> datetime | None:
@@ -9,7 +9,7 @@ def read_date(text: str) -> datetime | None:
     local = _parse(text.strip()) if 8 <= len(text) < 100 else None
     if local is None or not 2000 <= local.year < 2200:
         return None
-    if ":" not in text:
+    if ":" not in text and local.time() == time.min:
         local = local.replace(hour=23, minute=59, second=59)
     return local.astimezone(UTC).replace(tzinfo=None)
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sys
-from functools import cache
+from functools import cache, lru_cache
 from importlib import metadata
 from pathlib import Path
 
@@ -67,13 +67,19 @@ def _of_package(folder: Path) -> str:
 
 
 def _of_files(folder: Path, paths: list[Path]) -> str:
-    digests = {}
-    for path in sorted(paths):
-        with path.open("rb") as file:
-            digests[path.relative_to(folder).as_posix()] = hashlib.file_digest(
-                file, "sha256"
-            ).hexdigest()
-    return digest(digests)
+    found = ((path, path.stat()) for path in sorted(paths))
+    return digest(
+        {
+            path.relative_to(folder).as_posix(): _of_file(path, s.st_ino, s.st_size, s.st_mtime_ns)
+            for path, s in found
+        }
+    )
+
+
+@lru_cache(maxsize=50_000)  # The desk asks again for every page.
+def _of_file(path: Path, *stamp: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _bytes_digest(content: bytes) -> str:

@@ -1,5 +1,6 @@
 """The dated log of what changed a mark, kept in the gradebook."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 
@@ -46,11 +47,13 @@ def write_entry(
     gradebook.db.execute(insert(LOG).values(asdict(entry)))
 
 
-def read_entries(gradebook: Gradebook, student: str | None = None, since: int = 0) -> list[Entry]:
-    """Oldest first. A student's include those that concern everyone."""
+def read_entries(
+    gradebook: Gradebook, students: Collection[str] = (), since: int = 0
+) -> list[Entry]:
+    """Oldest first: everyone's, or only these students'."""
     query = select(LOG).where(LOG.c.id > since).order_by(LOG.c.id)
-    if student is not None:
-        query = query.where(LOG.c.student.in_([student, ""]))
+    if students:
+        query = query.where(LOG.c.student.in_(students))
     return [
         Entry(row.time, row.unit, row.student, row.before, row.after, stored_note(row.why))
         for row in gradebook.db.execute(query)

@@ -74,7 +74,7 @@ def _decode(format: int, stored: str | dict) -> Record:
 
 def move_records(gradebook: Gradebook, unit: str, old: str, new: str) -> None:
     """Give another student all that our tables hold on one's work for a unit."""
-    of_the_work = FACTS.c.kind != "extension"
+    of_the_work = FACTS.c.kind.not_in(["extension", "fixed"])  # Those were given to the person.
     for table, which in [(_TABLE, true()), (FACTS, of_the_work), (LOG, true())]:
         if table is not LOG:
             gradebook.db.execute(delete(table).where(which).filter_by(unit=unit, student=new))

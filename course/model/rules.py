@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -41,12 +42,12 @@ class Rules:
 
 
 def read_rules(root: Path) -> Rules:
-    return _checked(_document(root).unwrap())
+    return _rules_in(_text(root))
 
 
 def write_rules(root: Path, changes: Mapping[str, Mapping[str, Any]]) -> None:
     """Set these values, by section and key, if the result is sound. Weights are replaced whole."""
-    document = _document(root)
+    document = _document(_text(root))
     for section, values in changes.items():
         table = document.setdefault(section, tomlkit.table())
         for stale in set(table) - set(values) if section == "weights" else ():
@@ -58,8 +59,16 @@ def write_rules(root: Path, changes: Mapping[str, Mapping[str, Any]]) -> None:
     write_file(root / RULES_FILE, tomlkit.dumps(document).encode())
 
 
-def _document(root: Path) -> tomlkit.TOMLDocument:
-    text = text_of(path) if (path := root / RULES_FILE).is_file() else DEFAULTS
+def _text(root: Path) -> str:
+    return text_of(path) if (path := root / RULES_FILE).is_file() else DEFAULTS
+
+
+@lru_cache(maxsize=1)
+def _rules_in(text: str) -> Rules:
+    return _checked(_document(text).unwrap())
+
+
+def _document(text: str) -> tomlkit.TOMLDocument:
     try:
         return tomlkit.parse(text)
     except TOMLKitError as error:

@@ -1,6 +1,7 @@
 """Keeps feedback/ and reports/ in step with the gradebook."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -16,7 +17,8 @@ from course.model.facts import Facts
 from course.model.folder import CourseFolder
 from course.model.notes import Note
 from course.model.records import read_records
-from course.model.unit import Unit
+from course.model.rules import read_rules
+from course.model.unit import RESIT, Unit
 from course.model.writing import write_file, write_files
 from course.pages.feedback import feedback_page, shows_these_marks
 from course.pages.formgrader import for_formgrader
@@ -91,6 +93,8 @@ def write_feedback(
     course: CourseFolder, unit: Unit, student: str, addressee: str, name: str, marks: NotebookMarks
 ) -> None:
     page = page_path(course, student, unit.name, name)
+    if unit.name.endswith(RESIT):
+        marks = replace(marks, cap=read_rules(course.root).cap)
     if shows_these_marks(page, addressee, marks):
         return
     if notebook := read_graded(course, student, unit, name):

@@ -39,6 +39,14 @@ class Admission:
         matches = match_lines(self._lines, [Candidate(s.name, s.name, "", s) for s in senders])
         if self._lines and not matches and any(sender.lms == "moodle" for sender in senders):
             raise CourseError(Note("another_worksheet"))
+        names = {trace_of_name(s.name): s.name for s in senders if s.lms == "moodle"}
+        twins = [
+            name
+            for trace, name in names.items()
+            if trace in self._borne and trace in self._forgotten
+        ]
+        if twins and not (self._lines or self._readmit):
+            raise CourseError(Note("namesake_erased", names=twins))
         emails = {m.candidate.sender: m.line["email"] for m in matches if not m.as_team}
         kept = [s for s in senders if self.admits(s.name, emails.get(s, ""), trace_of_account(s))]
         if len(kept) < len(senders):

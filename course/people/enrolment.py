@@ -14,7 +14,7 @@ from course.people.emails import settle_identities
 from course.people.listing import listing_of
 from course.people.matching import Candidate, Match, match_lines
 from course.people.names import is_anonymous, words
-from course.people.roster import Roster, enrol, student_names
+from course.people.roster import Roster, enrol, student_names, unsettled_namesakes
 from course.people.sender import read_sender
 from course.people.worksheet import Line
 
@@ -65,10 +65,13 @@ def take_worksheet(
         if not (course.submitted / student / unit).is_dir():
             team = match.candidate.student if match else ""
             Facts(gradebook, "listed", unit).set(asdict(listing_of(line, team=team)), student)
-        _record_group(gradebook, line, student)
+        if not (match and Facts(gradebook, "group").get(student)):  # A team is a lesser group.
+            _record_group(gradebook, line, student)
     if undated := [m.line for m in matches if m.line["time"].strip("-") and not _is_dated(m.line)]:
         notes.append(Note("dates_not_read", count=len(undated), example=undated[0]["time"][:60]))
     gradebook.db.commit()
+    if unsettled := unsettled_namesakes(gradebook):
+        notes.append(Note("namesakes_unsettled", students=unsettled))
     return notes
 
 
@@ -77,7 +80,11 @@ def record_match(course: CourseFolder, gradebook: Gradebook, unit: str, match: M
     student = match.candidate.student
     if match.candidate.is_from_moodle or match.line.is_handed_in:  # Else it came another way.
         work = fingerprint.of_submission(course.submitted / student / unit)
-        Facts(gradebook, "listed", unit).set(asdict(listing_of(match.line, work)), student)
+        facts, now = Facts(gradebook, "listed", unit), listing_of(match.line, work)
+        before = facts.get(student) or asdict(now)
+        # New work would have a new date: this worksheet is from before it.
+        if not (now.time and now.time <= before["time"] and work != before["work"]):
+            facts.set(asdict(now), student)
     if not match.as_team:
         _record_group(gradebook, match.line, student)
 

@@ -4,14 +4,19 @@ import re
 from dataclasses import dataclass
 
 from nbgrader.api import Gradebook
+from sqlalchemy import select
 
 from course.model.dates import read_date
-from course.model.facts import Facts
+from course.model.facts import FACTS, Facts
 from course.people.names import plain
 from course.people.worksheet import Line
 
 # In Spanish, Catalan and English, after `plain`.
-_LATE = re.compile(r"((?:\d+ [a-z]+ )+)(?:tarde|tard|late|de retraso|de retard)\b")
+# A span of time, then whichever word the language pack has for late: después, tarde, tard, late.
+_LATE = re.compile(
+    r"((?:\d+ (?:an[oy]s?|years?|di[ae]s?|days?|hor[ae]s?|hours?|min\w*|se[gc]\w*) )+)"
+    r"(?!antes|abans|early|temprano|aviat)[a-z]"
+)
 _EXTENDED = re.compile(r"plazo ampliado|prorroga|extension|ampliaci")
 _SECONDS = {"a": 365 * 86400, "y": 365 * 86400, "d": 86400, "h": 3600, "m": 60, "s": 1}
 
@@ -42,3 +47,9 @@ def listing_of(line: Line, work: str = "", team: str = "") -> Listing:
 def read_listings(gradebook: Gradebook, unit: str) -> dict[str, Listing]:
     stored = Facts(gradebook, "listed", unit).by_student()
     return {student: Listing(**fields) for student, fields in stored.items()}
+
+
+def read_teams(gradebook: Gradebook) -> dict[tuple[str, str], str]:
+    """By unit and member, the id under which their team's work is kept."""
+    rows = gradebook.db.execute(select(FACTS).filter_by(kind="listed"))
+    return {(row.unit, row.student): row.value["team"] for row in rows if row.value["team"]}

@@ -52,3 +52,9 @@ def _is_within(part: frozenset[str], whole: frozenset[str]) -> bool:
     # Excel turns letters that it cannot save into "?".
     patterns = [re.sub(r"\?+", ".+", word) for word in part]
     return bool(part) and all(any(re.fullmatch(p, word) for word in whole) for p in patterns)
+
+
+def turns(name: str) -> list[tuple[str, ...]]:
+    """Its words from each starting point, as in "Gil Mora, Ana". Swapped surnames are another's."""
+    parts = tuple(re.findall(r"\w+", plain(as_downloaded(name))))
+    return sorted(parts[start:] + parts[:start] for start in range(len(parts))) or [()]

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from course.model.errors import CourseError
 from course.model.facts import Facts
 from course.model.notes import Note
-from course.people.names import fold, is_anonymous, plain, safe_name, words
+from course.people.names import fold, is_anonymous, plain, safe_name, turns, words
 
 
 def enrol(gradebook: api.Gradebook, student_id: str, name: str | None = None) -> api.Student:
@@ -47,6 +47,15 @@ def student_called(gradebook: api.Gradebook, typed: str) -> str:
     return found[0]
 
 
+def unsettled_namesakes(gradebook: api.Gradebook) -> set[str]:
+    """Those who share a name with someone from whom no email tells them."""
+    names, bearers = student_names(gradebook), defaultdict(list)
+    for student in gradebook.students:
+        bearers[plain(names[student.id])].append(student)
+    shared = (group for group in bearers.values() if len(group) > 1)
+    return {student.id for group in shared if not all(s.email for s in group) for student in group}
+
+
 def members_of(gradebook: api.Gradebook, group: str) -> set[str]:
     groups = Facts(gradebook, "group").by_student()
     if members := {student for student, own in groups.items() if plain(own) == plain(group)}:
@@ -62,16 +71,16 @@ class Roster:
         self._gradebook, self.names = gradebook, student_names(gradebook)
         self._emails = {s.id: s.email.casefold() for s in gradebook.students if s.email}
         self._owners = {email: id for id, email in self._emails.items()}
-        self._bearers: dict[frozenset[str], list[str]] = defaultdict(list)
+        self._bearers: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for id, name in self.names.items():
-            for key in {words(id), words(name)}:
+            for key in {turns(id)[0], turns(name)[0]}:
                 self._bearers[key].append(id)
 
     def find(self, name: str, email: str, by_name: bool = True) -> str | None:
         """By email; else the name's only bearer, unless their email says otherwise."""
         if owner := self._owners.get(email.casefold()):
             return owner
-        fits = [id for id in self._bearers[words(name)] if not (email and id in self._emails)]
+        fits = [id for id in self._bearers[turns(name)[0]] if not (email and id in self._emails)]
         return fits[0] if by_name and len(fits) == 1 else None
 
     def admit(self, student: str | None, name: str, email: str) -> str:

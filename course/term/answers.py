@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 
@@ -60,8 +61,9 @@ def work_on(question: Question, written: Written) -> list[OwnCell]:
 
 def _alike_together(piles: list[Pile]) -> list[Pile]:
     """From the most typical answer, always on to the nearest one left; right choices first."""
+    folded = cache(plain)
     texts = (" ".join(cell.text for cell in pile.cells)[:_COMPARED] for pile in piles)
-    stems = [{word[:5] for word in re.findall(r"\w+", plain(text))} for text in texts]
+    stems = [{folded(word[:5]) for word in re.findall(r"\w+", text)} for text in texts]
     holders = Counter(stem for own in stems for stem in own)
     columns = {stem: at for at, stem in enumerate(sorted(s for s, n in holders.items() if n > 1))}
     weights = np.zeros((len(piles), len(columns)))

@@ -21,6 +21,7 @@ from course.model.notes import Note
 from course.model.tables import read_number
 from course.model.unit import Unit
 from course.pages.questions import Question, questions_of
+from course.people.listing import read_teams
 from course.people.names import plain
 
 _LONGEST_EXTENSION = 365
@@ -73,7 +74,9 @@ class Decisions:
         return self._done(note)
 
     def extend(self, student: str, typed_days: str) -> Note:
+        """A member's extension is their whole team's."""
         days = number_in(typed_days, _LONGEST_EXTENSION)
+        student = read_teams(self.gradebook).get((self.unit.name, student), student)
         self._facts("extension").set(days or None, student)
         if submission := self._submission(student):
             submission.extension = None  # It is set again from the fact.
@@ -109,6 +112,7 @@ class Decisions:
             return self._done(Note("mark_unfixed"), student)
         if not reason.strip():
             raise CourseError(Note("reason_needed"))
+        sync_unit(self.gradebook, self.unit)  # A resit may have no other record yet.
         reason = reason.strip()[:500].rstrip(".")
         fixed = Fixed(number_in(typed_mark, 10) / 10, reason, self._work(student))
         self._facts("fixed").set(asdict(fixed), student)

@@ -1,6 +1,7 @@
 """Erases one person from a course folder."""
 
 import glob
+import json
 import re
 import shutil
 import sqlite3
@@ -99,14 +100,15 @@ def _leave_the_exchange(course: CourseFolder, student: str) -> None:
 
 def _still_naming(course: CourseFolder, person: Person) -> list[Path]:
     names = [] if person.has_namesake else [name for name in person.names if len(words(name)) > 1]
-    clues = [clue.casefold() for clue in [person.email, *names] if clue]
+    clues = [
+        form for clue in [person.email, *names] if clue for form in (clue, json.dumps(clue)[1:-1])
+    ]
+    naming = re.compile("|".join(rf"{re.escape(clue.casefold())}\b" for clue in clues) or "(?!)")
     found = []
     for path in _files(course.root, skipping=[course.source, course.release, course.handouts]):
         content = path.read_bytes() if path.stat().st_size < _LARGEST_READ else b""
         text = f"{path.relative_to(course.root)} {content.decode(errors='ignore')}".casefold()
-        found += [path] * any(
-            re.search(rf"\b{re.escape(clue)}\b", text) for clue in clues if clue in text
-        )
+        found += [path] * bool(naming.search(text))
     return found
 
 

@@ -16,7 +16,7 @@ from course.model.notes import Note
 from course.model.rules import read_rules, write_rules
 from course.model.tables import read_number, read_table
 from course.people.admission import Admission
-from course.people.names import agree, plain, words
+from course.people.names import plain, turns
 from course.people.roster import Roster
 
 # In Spanish, English and Catalan, after `plain`.
@@ -51,8 +51,10 @@ def add_marks(
     entries, is_quiz = _read(path, out_of)
     admission, roster = Admission(course, gradebook, []), Roster(gradebook)
     entries = [entry for entry in entries if admission.admits(entry.name, entry.email)]
-    emails = Counter(words(name) for name, _ in {(e.name, e.email) for e in entries})
-    found = [(entry, _student(roster, entry, emails[words(entry.name)] == 1)) for entry in entries]
+    emails = Counter(turns(name)[0] for name, _ in {(e.name, e.email) for e in entries})
+    found = [
+        (entry, _student(roster, entry, emails[turns(entry.name)[0]] == 1)) for entry in entries
+    ]
     if unknown := [e.name for e, student in found if student is None and "@" not in e.email]:
         raise CourseError(Note("names_not_placed", file=path, names=unknown))
     by_student: dict[str, list[_Entry]] = {}
@@ -61,16 +63,31 @@ def add_marks(
         if student in by_student and not is_quiz:
             raise CourseError(Note("row_repeated", where=entry.where, student=student))
         by_student.setdefault(student, []).append(entry)
+    earlier, replaced = Facts(gradebook, "outside").by_student(column), []
     for student, attempts in by_student.items():
         best = max((entry.mark for entry in attempts if entry.mark is not None), default=None)
-        _set(
-            gradebook,
-            column,
-            student,
-            {"mark": best, "provisional": any(e.provisional for e in attempts)},
-        )
+        before = earlier.get(student, {}).get("mark")
+        best = before if best is None else best  # Absent from this sitting, not from the last.
+        if before not in (None, best):
+            replaced.append(
+                Note(
+                    "went",
+                    cell=student,
+                    before=Note("number", value=before),
+                    now=Note("number", value=best),
+                )
+            )
+        is_open = any(entry.provisional for entry in attempts)
+        _set(gradebook, column, student, {"mark": best, "provisional": is_open})
     gradebook.db.commit()
-    notes = [Note("column_filled", column=column, count=len(by_student))]
+    notes = [Note("column_filled", column=column, count=len(by_student)), *replaced]
+    for entry, student in found:
+        if (
+            student
+            and not entry.email
+            and len(turns(entry.name)) < len(turns(roster.names[student]))
+        ):
+            notes.append(Note("taken_for", name=entry.name, student=student))
     if new := sorted({entry.name or entry.email for entry, student in found if student is None}):
         notes.append(Note("newly_enrolled", students=new))
     if several := [student for student, attempts in by_student.items() if len(attempts) > 1]:
@@ -110,11 +127,11 @@ def _column_called(course: CourseFolder, gradebook: Gradebook, typed: str) -> st
 
 
 def _student(roster: Roster, entry: _Entry, is_alone: bool) -> str | None:
-    """Without an email, a name may also lack a surname, if it then fits one student alone."""
-    student = roster.find(entry.name, entry.email, is_alone)
-    if student or entry.email or len(words(entry.name)) < 2:
+    """Without an email, a name may lack its last surname, if it then fits one student alone."""
+    student, own = roster.find(entry.name, entry.email, is_alone), turns(entry.name)
+    if student or entry.email or len(own) < 2:
         return student
-    fits = [id for id, name in roster.names.items() if agree(entry.name, name)]
+    fits = [id for id, name in roster.names.items() if any(t[:-1] in own for t in turns(name))]
     return fits[0] if len(fits) == 1 else None
 
 
@@ -146,6 +163,8 @@ def _read(path: Path, out_of: float | None) -> tuple[list[_Entry], bool]:
         if not email and _AVERAGE.match(plain(name)):
             continue
         where, mark = Note("row_of", row=number, file=path), read_number(typed)
+        if stated_maximum and read_number(typed.strip().removeprefix("-")) and mark is None:
+            mark = 0.0  # A quiz that takes points off for wrong answers can end below 0.
         is_waiting = bool(_NOT_YET.match(plain(typed)))
         if "".join(row[len(table.header) :]).strip():
             raise CourseError(Note("row_split", where=where))

@@ -127,6 +127,7 @@ def test_from_the_zip_to_moodles_files(tmp_path, tab_of):
         expect(page.locator("#answer")).to_contain_text(f"FP<FN {HOSTILE}")
         press(page, "q", "n")
         page.keyboard.type("0,25")
+        expect(page.locator("#saving")).not_to_contain_text("Guardado")
         press(page, "Enter")
         expect(page.locator("#finished")).to_contain_text("no hace falta poner: 1")
         saved(page)
@@ -186,13 +187,14 @@ def test_no_mark_is_overwritten_unseen(at):
     saved(one)
     press(other, "2")
     expect(other.locator("#alert")).to_contain_text("no se ha guardado")
+    press(other, "Enter", "0")  # Typed ahead, for the next answer.
     expect(other.locator("#score")).to_have_value("1,5")
     assert written_marks(at.course) == [1.5, 1.5, None]
 
     at.course.mark("Muestra Gamma", "why", 0.1)  # In formgrader.
     press(one, "Enter", "t")
     expect(one.locator("#score")).to_have_value("0,1")
-    press(one, "2")
+    press(one, "Escape", "2")
     saved(one)
 
     grade(at.course, [*CLASS[:2], Sent("Muestra Gamma", CODE_ONLY | {"why": "Otra."})])

@@ -15,7 +15,7 @@ from course.model.rubric import read_scheme
 from course.model.rules import DEFAULTS, Rules, read_rules, write_rules
 from course.people.listing import listing_of
 from course.people.worksheet import Line
-from tests.teacher.kit import CODE_ONLY, RIGHT, UNIT, Course, snapshot
+from tests.teacher.kit import CODE_ONLY, RIGHT, UNIT, Course, cell_of, snapshot
 from tests.teacher.moodle import HEADER, Sent, finals, grade, moodle_files, send_back
 from tests.teacher.test_moodle import download, saved
 
@@ -47,6 +47,7 @@ def graded(graded_once, tmp_path):
         "Tuesday, 3 March 2026, 9:05 PM",
         "Tuesday, March 3, 2026, 9:05 PM",
         "3/3/26 21:05",
+        "3/3/2026 21.05",
         "2026-03-03T21:05",
     ],
 )
@@ -64,6 +65,9 @@ def test_the_day_comes_first_and_a_date_must_be_whole():
     ("status", "seconds"),
     [
         ("Enviado para calificar - 3 días 10 horas tarde - Calificado", 295200),
+        ("Enviado para calificar - 2 días 3 horas después", 183600),
+        ("Enviado para calificar - 2 días antes", 0),
+        ("Enviado - Plazo ampliado hasta: jueves, 15 de octubre de 2026, 10:00", 0),
         ("Submitted for grading - 5 mins 2 secs late", 302),
         ("S'ha tramès per qualificar - 1 dia 1 hora tard", 90000),
         ("Sin entrega - La Tarea está retrasada por: 3 días", 0),
@@ -149,6 +153,8 @@ def test_a_workbook_of_marks_can_be_added_and_taken_back(graded):
         ("Nombre;Nota\nMuestra Ruiz Beta;5\nNadie Así;5\n", "Nadie Así"),
         ("Nombre;Nota\nMuestra Ruiz Beta;5\nRuiz Beta, Muestra;6\n", "repeats"),
         ("Nombre;Nota;Nota final\nMuestra Ruiz Beta;5;6\n", "several columns"),
+        ("Nombre;Nota\nMuestra Beta Ruiz;5\n", "Muestra Beta Ruiz"),
+        ("Nombre;Nota\nMuestra Ruiz Beta Mora;5\n", "Beta Mora"),
         ("a;b\n1;2\n", "a column for the name"),
     ],
 )
@@ -186,8 +192,9 @@ def test_work_that_the_worksheet_does_not_account_for_is_provisional(graded):
     archive, _ = moodle_files(graded, [CLASS[0], Sent(CLASS[1].name, CODE_ONLY)])
     graded.ok("grade", UNIT, archive)
     assert finals(graded) == {"alfa": (8, False), "beta": (8, True)}
+    assert send_back(graded)["beta"][0] == ""  # The old worksheet does not settle it.
     absent = Sent("Muestra Gamma", None, "Enviado para calificar")
-    grade(graded, [CLASS[0], Sent(CLASS[1].name, CODE_ONLY), absent])
+    grade(graded, [CLASS[0], Sent(CLASS[1].name, CODE_ONLY, time="16/10/2026 9:00"), absent])
     assert finals(graded) == {"alfa": (8, False), "beta": (8, False), "gamma": (0, True)}
 
 
@@ -235,6 +242,8 @@ def test_a_teams_mark_is_each_members_in_the_final(course):
     ]
     (sheet := course.root.parent / "hoja-100.csv").write_bytes(saved([HEADER, *rows]))
     course.ok("grade", UNIT, download(course, [(7, "Azul", "", CODE_ONLY)]), "--worksheet", sheet)
+    course.ok("extend", UNIT, "alfa", "2")
+    assert all(part in course.ok("log", "beta").out for part in ("Graded.", "extension: 2"))
     course.ok("override", UNIT, "beta", "3", "--reason", "No participó")
     assert finals(course) == {"alfa": (8, False), "beta": (3, False)}
     assert [grade for grade, _ in send_back(course).values()] == ["8.00", "3.00"]
@@ -250,3 +259,57 @@ def test_the_repositorys_own_notebook_is_listed_as_a_copy_and_keeps_its_mark(tmp
     (match,) = json.loads(course.ok("copies", unit, "--format", "json").out)
     row = course.rows(unit)["muestra"]
     assert (match["students"], row.auto_score) == (["muestra"], row.auto_max)
+
+
+def test_a_second_table_keeps_the_marks_of_those_absent_from_it(graded):
+    for alfa, beta in [("6", "-"), ("-", "-0,50")]:
+        rows = f"Correo;Calificación/10,00\nalfa@example.org;{alfa}\nbeta@example.org;{beta}\n"
+        (graded.root / "t.csv").write_text(rows, "utf-8")
+        graded.ok("marks", "Examen", "t.csv")
+    assert finals(graded) == {"alfa": (7, False), "beta": (2, False)}
+
+
+def test_one_mark_set_ahead_does_not_make_a_unit_count_for_everyone(graded):
+    shutil.copytree(graded.master.parent, graded.root / "source" / "otra")
+    graded.ok("override", "otra", "alfa", "7", "--reason", "Convalidada")
+    graded.ok("override", UNIT, "beta", "6", "--reason", "Oral", "--resit")
+    assert finals(graded) == {"alfa": (8, False), "beta": (6, False)}
+
+
+def test_a_weight_that_names_nothing_is_said_and_leaves_the_marks_provisional(graded):
+    (graded.root / "course.toml").write_text("[weights]\nExamen = 3")
+    assert "weights.Examen" in graded.ok("export", "--final").err
+    assert finals(graded) == {"alfa": (8, True), "beta": (4, True)}
+
+
+def test_a_mark_given_on_another_scale_goes_back_to_review(graded):
+    graded.mark(CLASS[0].name, "why", 2)
+    with graded.editing_master() as master:
+        cell_of(master, "why").metadata.nbgrader.points = 4
+    graded.ok("release", UNIT)
+    assert "its points changed after you marked it" in graded.rows()[CLASS[0].name].notes[0]
+
+
+@pytest.mark.slow
+def test_namesakes_stay_in_doubt_until_emails_tell_them_apart(course):
+    shutil.copytree(course.master.parent, course.root / "source" / "otra")
+    twins = [Sent("Muestra Íñiga", CODE_ONLY, user="una"), Sent("Muestra Íñiga", FOUR, user="otra")]
+    course.ok("grade", UNIT, moodle_files(course, twins)[0])
+    assert "may be there twice" in grade(course, twins, first_id=200, unit="otra").err
+    assert [is_open for _, is_open in finals(course).values()] == [True] * 4
+    grade(course, twins)
+    assert finals(course) == {"una": (8, False), "otra": (4, False)}
+
+    course.ok("forget", "otra@example.org", "--yes")
+    archive, sheet = moodle_files(course, twins[1:], 300)
+    assert "--worksheet" in course.run("grade", UNIT, archive, "--resit").err
+    course.run("grade", UNIT, archive, "--resit", "--worksheet", sheet)
+    assert finals(course) == {"una": (8, False)}
+
+
+@pytest.mark.slow
+def test_the_rule_costs_the_same_when_one_of_two_notebooks_is_blank(course):
+    shutil.copy(course.master, course.master.with_name("zeta.ipynb"))
+    (course.root / "course.toml").write_text("[late]\npercent_per_day = 10")
+    grade(course, [Sent("Muestra Alfa", CODE_ONLY, "Enviado - 3 horas después")])
+    assert course.rows()["Muestra Alfa"].score == 6  # 8, less a tenth of 20.

@@ -43,7 +43,7 @@ def test_a_whole_term(course, tmp_path):
         Sent(
             "Muestra Gemela",
             CODE_ONLY,
-            "Enviado para calificar - 1 día 2 horas tarde",
+            "Enviado para calificar - 1 día 2 horas después",
             user="g1",
             group="B",
         ),
@@ -92,6 +92,9 @@ def test_a_whole_term(course, tmp_path):
     grade(course, resit, "--resit", first_id=200)
     after_resit = {"alfa": 10, "beta": 9, "g1": 7, "g2": 7, "zeta": 4}  # g2's 8 is capped.
     assert finals(course) == {who: (mark, False) for who, mark in after_resit.items()}
+    assert send_back(course)["zeta"][0] == "4.00"
+    page = course.root / "feedback" / "Muestra Zeta" / f"{UNIT}-recuperacion" / f"{UNIT}.html"
+    assert "como mucho un 7" in page.read_text("utf-8")
     assert [grade for grade, _ in send_back(course, 200).values()] == ["7.00", "7.00", "4.00", ""]
 
     # The second unit has a due date of its own, and loses its written question.
@@ -144,9 +147,10 @@ def test_a_whole_term(course, tmp_path):
     shutil.copy(archive, course.root / "entregas.zip")
     with mock.patch("sys.stdin", io.StringIO("n\n")):
         assert course.run("forget", "beta").code == 1
+    assert "whole id" in course.run("forget", "beta", "--yes").err
     assert "beta" in finals(course)
     before = finals(course)
-    assert "Still names" not in course.ok("forget", "beta", "--yes").err
+    assert "Still names" not in course.ok("forget", "beta@example.org", "--yes").err
     assert not [
         name
         for name, data in unpacked(course.root)

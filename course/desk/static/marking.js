@@ -16,6 +16,8 @@ let comments = [];
 
 const spanish = (number) => String(number).replace(".", ",");
 const count = (some) => some.reduce((sum, pile) => sum + Object.keys(pile.seen).length, 0);
+const isTyping = () => piles.length > 0 && document.activeElement === byId("score")
+  && byId("score").value !== spanish(piles[at].given.score ?? "");
 const saver = new Saver(address, showSaving, takeTheirs);
 
 function say(text) {
@@ -25,7 +27,8 @@ function say(text) {
 function showSaving(error) {
   const [tone, text] = error ? ["bad", `Sin guardar: ${saver.unsaved.size}`]
     : saver.unsaved.size ? ["wait", "Guardando…"]
-    : isLost ? ["bad", "Un cambio no se ha guardado"] : ["good", "✓ Guardado"];
+    : isLost ? ["bad", "Un cambio no se ha guardado"]
+    : isTyping() ? ["wait", "Intro guarda la nota"] : ["good", "✓ Guardado"];
   Object.assign(byId("saving"), { className: `chip ${tone}`, textContent: text });
   if (error) say(`${error.message} No cierres esta pestaña: tus cambios se guardarán en cuanto vuelva.`);
   else if (byId("alert").textContent.includes("No cierres")) say("");
@@ -40,9 +43,18 @@ async function takeTheirs(pile, error) {
   Object.assign(pile, same || { pending: true });
   undone.length = 0;
   [at, isLost, isFinished] = [piles.indexOf(pile), true, false];
+  // Keys already on their way were meant for another answer, so nothing is taken until Escape.
+  byId("controls").inert = true;
+  byId("card").focus();
   show();
   showSaving();
-  say(`${error.message} ${same ? "Aquí la tienes como está ahora." : "Recarga la página para verlo."}`);
+  say(`${error.message} ${same ? "Aquí la tienes como está ahora. Pulsa Esc para seguir." : "Recarga la página para verlo."}`);
+}
+
+function resume() {
+  byId("controls").inert = isLost = false;
+  say("");
+  showSaving();
 }
 
 function show() {
@@ -84,7 +96,6 @@ function change(parts, pile = piles[at]) {
   pile.given = { ...pile.given, ...parts };
   pile.pending = pile.given.score === null;
   if (pile.pending) isFinished = false;
-  isLost = false;
   say("");
   saver.save(pile);
   show();
@@ -124,7 +135,7 @@ function takeScore() {
 function go(to) {
   if (!piles[to]) return;
   [previous, at] = [piles[at], to];
-  if (!isLost) say("");
+  say("");
   byId("card").scrollTop = 0;
   byId("card").focus();
   show();
@@ -169,6 +180,7 @@ const actions = {
 function onKey(event) {
   const { key, target } = event;
   if (byId("criterios").open || !piles.length || event.altKey || event.isComposing) return;
+  if (isLost) return key === "Escape" && resume();
   if (target.matches("#score, #comment")) {
     if (key !== "Escape" && (key !== "Enter" || event.shiftKey)) return;
     event.preventDefault();
@@ -196,6 +208,9 @@ for (const opener of document.querySelectorAll("[data-open]")) {
   opener.onclick = (event) => { event.preventDefault(); byId(opener.dataset.open).showModal(); };
 }
 byId("score").onchange = takeScore;
+byId("score").oninput = byId("score").onblur = () => showSaving();
+byId("alert").onclick = resume;
+addEventListener("beforeunload", (event) => isTyping() && event.preventDefault());
 byId("comment").oninput = () => change({ comment: byId("comment").value });
 byId("blank").textContent = [
   data.blank && `En blanco, con un 0 que no hace falta poner: ${data.blank}.`,

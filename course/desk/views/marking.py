@@ -80,9 +80,7 @@ def set_rubric(visit: Visit, name: str, number: str) -> Reply:
     if len(rubric) > MOST_CRITERIA:
         raise CourseError(Note("too_many_criteria", most=MOST_CRITERIA))
     marking.set_rubric(visit["version"], rubric)
-    total, points = round(sum(c.points for c in rubric), 6), marking.question.points
-    warning = Note("criteria_do_not_add_up", total=total, points=points)
-    return visit.done(Note("rubric_edited"), *[warning] * bool(rubric and total != points))
+    return visit.done(Note("rubric_edited"))
 
 
 def _marking(visit: Visit, name: str, number: str) -> Marking:

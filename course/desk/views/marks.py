@@ -1,7 +1,5 @@
 """The table of final marks, marks from elsewhere, and the settings that they rest on."""
 
-from contextlib import suppress
-
 from course.desk.visit import File, Reply, Visit
 from course.export import final_table
 from course.export.final import Final, final_marks, weights_of
@@ -45,10 +43,8 @@ def change_column(visit: Visit) -> Reply:
 def settings(visit: Visit) -> Reply:
     rules = read_rules(visit.course.root)
     columns = [*(unit.name for unit in visit.units()), *columns_of(visit.gradebook)]
-    weights = {column: rules.weights.get(column, 1.0) for column in columns}
-    with suppress(CourseError):  # Saving the page drops a weight that names nothing.
-        weights = weights_of(visit.course, columns)
-    return visit.page("settings.html", rules=rules, weights=weights)
+    weights, unplaced = weights_of(visit.course, columns)
+    return visit.page("settings.html", rules=rules, weights=weights | unplaced)
 
 
 def save_settings(visit: Visit) -> Reply:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from tornado.web import HTTPError
 
 from course.desk.visit import File, Reply, Visit
+from course.gradebook.changes import log_of
 from course.gradebook.marks import read_fixed
 from course.gradebook.rows import Row
 from course.gradebook.standing import counting_rows, current_rows, sittings_of
 from course.grading.submission import written_by_all
 from course.model.errors import CourseError
 from course.model.facts import Facts
-from course.model.log import read_entries
 from course.model.notes import Note
 from course.model.unit import Unit
 from course.model.written import OwnCell, Written
@@ -71,7 +71,7 @@ def show(visit: Visit) -> Reply:
         email=gradebook.find_student(student).email,
         group=Facts(gradebook, "group").get(student) or "",
         units=units,
-        log=read_entries(gradebook, student)[::-1],
+        log=log_of(gradebook, student)[::-1],
     )
 
 
@@ -135,6 +135,6 @@ def _attempt(visit: Visit, sitting: Unit, row: Row) -> dict[str, object]:
         "scored": scored_work(visit, sitting, student, written.get(student, Written([])))
         if has_work
         else [],
-        "extension": Facts(visit.gradebook, "extension", sitting.name).get(student),
+        "extension": Facts(visit.gradebook, "extension", sitting.name).get(row.team or student),
         "fixed": read_fixed(visit.gradebook, sitting.name).get(student),
     }
