@@ -13,7 +13,7 @@ from course.model.folder import CourseFolder
 from course.model.notes import Note
 
 log = logging.getLogger(__name__)
-KEPT = 10
+KEPT = 20
 
 
 def database_of(course: CourseFolder) -> Path | None:

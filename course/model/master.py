@@ -2,7 +2,6 @@
 
 import copy
 import logging
-import re
 from collections.abc import Callable
 from contextlib import chdir
 from dataclasses import dataclass
@@ -24,12 +23,11 @@ from course.model import cells
 from course.model.derived import complete_checks
 from course.model.errors import CourseError
 from course.model.notes import Note
+from course.model.rubric import read_scheme
 
 log = logging.getLogger(__name__)
 # nbgrader's steps log a line for each cell, and a traceback for each error that they raise.
 _SILENT = logging.Logger(__name__, logging.CRITICAL)
-
-_MARKERS = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 
 Tagged = dict[str | None, NotebookNode]  # Cells by their grade_id.
 
@@ -74,8 +72,7 @@ def solved(master: Master) -> NotebookNode:
     answers = {cells.grade_id(cell): cell.source for cell in master.source.cells}
     notebook = copy.deepcopy(master.released)
     for cell in filter(cells.is_answer, notebook.cells):
-        answer = answers[cells.grade_id(cell)].partition("**Criterios de corrección**")[0]
-        cell.source = _MARKERS.sub("", answer).rstrip()
+        cell.source = read_scheme(answers[cells.grade_id(cell)]).model_answer
     return notebook
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 Ticks = Mapping[str, float]  # By criterion: 1 if it is met, 0.5 if in part.
 
 _SCHEME = re.compile(r"\*\*Criterios de corrección\*\*|=== BEGIN MARK SCHEME ===", re.I)
-_MARKERS = re.compile(r"^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", re.MULTILINE)
+MARKERS = re.compile(r"^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", re.MULTILINE)
 _CRITERION = re.compile(r"^[#\s]*[-*] +(\d+(?:[.,]\d+)?)(?: *p\w*\.?)? *: *(.+)\n?", re.MULTILINE)
 
 
@@ -43,8 +43,8 @@ def read_scheme(source: str) -> Scheme:
         Criterion(str(number), float(points.replace(",", ".")), text.strip())
         for number, (points, text) in enumerate(_CRITERION.findall(scheme), 1)
     ]
-    advice = _MARKERS.sub("", _CRITERION.sub("", scheme))
-    return Scheme(_MARKERS.sub("", answer).strip(), criteria, advice.strip())
+    advice = MARKERS.sub("", _CRITERION.sub("", scheme))
+    return Scheme(MARKERS.sub("", answer).strip(), criteria, advice.strip())
 
 
 def score_of(criteria: Sequence[Criterion], ticks: Ticks, maximum: float) -> float:

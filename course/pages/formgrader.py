@@ -10,6 +10,7 @@ from nbformat.v4 import new_markdown_cell, new_output
 from course.model import cells
 from course.model.master import Master
 from course.model.notes import Note
+from course.model.rubric import MARKERS
 from course.model.unit import Unit
 from course.pages import safe_html
 from course.pages.markdown import pictures_named_in, render_answer, render_statement
@@ -17,7 +18,6 @@ from course.pages.markdown import pictures_named_in, render_answer, render_state
 _BASE64 = re.compile(r"[\w+/=\s]*", re.ASCII)
 # Its styles would hide the marker of an answer's folded part.
 _SHOW_MARKER = '<summary style="display: list-item; cursor: pointer">'
-_MARKERS = re.compile(r"^.*(BEGIN|END) SOLUTION.*$", re.MULTILINE)
 _SUPERSEDED = "La respuesta de abajo es nueva. Su nota y su comentario son de antes del cambio."
 # Formgrader hides that button until a mark is typed, and a typed mark would outlive any regrade.
 _SHOW_RESOLVE = (
@@ -99,7 +99,7 @@ def _notes_guide(notes: list[Note]) -> NotebookNode:
 
 
 def _answer_guide(unit: Unit, model: NotebookNode, position: int) -> NotebookNode:
-    text = _MARKERS.sub("", model.source)
+    text = MARKERS.sub("", model.source)
     if model.cell_type == "code":
         text = f"```python\n{text}\n```"
     pictures = pictures_named_in(text, unit.files) | model.get("attachments", {})

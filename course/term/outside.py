@@ -51,7 +51,7 @@ def add_marks(
     entries, is_quiz = _read(path, out_of)
     admission, roster = Admission(course, gradebook, []), Roster(gradebook)
     entries = [entry for entry in entries if admission.admits(entry.name, entry.email)]
-    emails = Counter(turns(name)[0] for name, _ in {(e.name, e.email) for e in entries})
+    emails = Counter(name for name, _ in {(turns(e.name)[0], e.email) for e in entries})
     found = [
         (entry, _student(roster, entry, emails[turns(entry.name)[0]] == 1)) for entry in entries
     ]

@@ -36,6 +36,9 @@ def test_bad_input_gets_one_line_and_changes_nothing(course, arguments, says):
     shutil.copytree(course.master.parent, course.root / "source" / "taller")
     before = snapshot(course.root)
     assert_one_clear_line(course.run(*arguments), says)
+    with course.gradebook() as gradebook:  # One is made on first use.
+        assert not gradebook.students and not gradebook.assignments
+    (course.root / "gradebook.db").unlink()
     assert snapshot(course.root) == before
 
 

@@ -76,7 +76,7 @@ def test_backups_roll_and_only_changes_make_one(course):
     def backups():
         return sorted(course.root.glob(".course/backups/*"))
 
-    for score in range(KEPT + 2):
+    for score in range(KEPT // 2 + 2):  # One from before the change is logged, and one from after.
         course.mark("Muestra Una", "why", score / 10)
         course.marks()
     assert len(kept := backups()) == KEPT

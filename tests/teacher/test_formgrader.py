@@ -2,6 +2,7 @@
 
 import getpass
 import json
+import socket
 import subprocess
 import sys
 import zipfile
@@ -73,9 +74,15 @@ def formgrader(course, tmp_path, monkeypatch):
             found = wait_for(
                 lambda: [t for p in tmp_path.glob("runtime/*.json") if (t := p.read_text())]
             )
+            wait_for(lambda: is_listening(json.loads(found[0])["port"]))
             yield Formgrader(json.loads(found[0]))
         finally:
             server.kill()
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def handout(course):
