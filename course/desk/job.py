@@ -7,7 +7,6 @@ import signal
 import sys
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from course.desk.runs import Run, Runs
@@ -45,8 +44,7 @@ def main() -> None:
 def _grade(course: CourseFolder, runs: Runs, run: Run) -> None:
     def advance(done: int, total: int) -> None:
         run.done, run.total = done, total
-        with suppress(PermissionError):  # On Windows, while the desk is reading it.
-            runs.report(run)
+        runs.report(run)
 
     with parent_ahead():
         from course.grading import Options

@@ -129,7 +129,7 @@ def test_from_the_zip_to_moodles_files(tmp_path, tab_of):
         page.keyboard.type("0,25")
         expect(page.locator("#saving")).not_to_contain_text("Guardado")
         press(page, "Enter")
-        expect(page.locator("#finished")).to_contain_text("no hace falta poner: 1")
+        expect(page.locator("#finished")).to_contain_text("ya tienen su 0: 1")
         saved(page)
         assert not page.evaluate("window.hacked")
 

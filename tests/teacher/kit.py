@@ -178,7 +178,10 @@ def as_formgrader_shows(notebook):
 
 
 def run_in(folder, *arguments):
-    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    # Lines end as they do on Linux, so that a test expects the same text on Windows.
+    out, err = (
+        io.TextIOWrapper(io.BytesIO(), "utf-8", newline="\n", write_through=True) for _ in range(2)
+    )
     with (
         chdir(folder),
         redirect_stdout(out),

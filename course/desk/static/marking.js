@@ -213,7 +213,7 @@ byId("alert").onclick = resume;
 addEventListener("beforeunload", (event) => isTyping() && event.preventDefault());
 byId("comment").oninput = () => change({ comment: byId("comment").value });
 byId("blank").textContent = [
-  data.blank && `En blanco, con un 0 que no hace falta poner: ${data.blank}.`,
+  data.blank && `Respuestas en blanco, que ya tienen su 0: ${data.blank}.`,
   data.unseen && `Sin mostrar hasta que vuelvas a corregir la unidad: ${data.unseen}.`,
 ].filter(Boolean).join(" ");
 show();
