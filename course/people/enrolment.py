@@ -1,5 +1,6 @@
 """Takes in Moodle's worksheet: who is who, who is enrolled, in which group, and who was late."""
 
+import unicodedata
 from collections import Counter
 from dataclasses import asdict
 
@@ -91,7 +92,7 @@ def record_match(course: CourseFolder, gradebook: Gradebook, unit: str, match: M
 
 def _record_group(gradebook: Gradebook, line: Line, student: str) -> None:
     if line["group"]:
-        Facts(gradebook, "group").set(line["group"], student)
+        Facts(gradebook, "group").set(unicodedata.normalize("NFC", line["group"]), student)
 
 
 def _is_dated(line: Line) -> bool:

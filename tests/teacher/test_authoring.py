@@ -9,7 +9,7 @@ import pytest
 
 from course.demo import solved
 from course.model.folder import CONFIG_FILE, CourseFolder
-from tests.teacher.kit import ROOT, needs_tensorflow, run_in
+from tests.teacher.kit import ROOT, run_in
 
 pytestmark = pytest.mark.slow
 
@@ -107,9 +107,9 @@ def test_misconceptions_that_cannot_be_read_are_named(folder):
     assert result.code == 1 and "diagnosticos.toml" in result.err.replace("\n", "")
 
 
-@needs_tensorflow
 def test_the_courses_own_units_pass(tmp_path):
+    """Two that train nothing. The tests in tests/units prove the same of all eight."""
     shutil.copy(ROOT / CONFIG_FILE, tmp_path)
     shutil.copytree(ROOT / "source", tmp_path / "source")
-    result = run_in(tmp_path, "check")
+    result = run_in(tmp_path, "check", "01", "08")
     assert result.code == 0, result.out
