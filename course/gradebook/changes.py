@@ -50,7 +50,7 @@ def log_rules(gradebook: Gradebook, rules: Rules) -> None:
     for key in sorted(k for k in before.keys() | now.keys() if before.get(k, 1) != now.get(k, 1)):
         kind, _, part = key.partition(":")
         name = Note("weight_of", part=part) if part else Note(kind)
-        old, new = (_shown(values.get(key, 1.0)) for values in (before, now))
+        old, new = (shown(values.get(key, 1.0)) for values in (before, now))
         write_entry(gradebook, "", "", Note("rule_changed", rule=name, before=old, now=new))
     if before != now:
         facts.set(now)
@@ -62,9 +62,10 @@ def _flat(rules: Rules) -> dict[str, Any]:
     return own | weights
 
 
-def _shown(value: float | str | None) -> Note:
+def shown(value: float | str | None) -> Note:
+    """A mark, the lack of one, or a setting's value, as a detail of another note."""
     if isinstance(value, str):
-        return Note("best" if value == "best" else "last")
+        return Note(value)
     return Note("no_mark") if value is None else Note("number", value=value)
 
 
@@ -94,7 +95,7 @@ def _differences(before: Seen, now: Seen) -> list[Note]:
         if old == new:
             continue
         changes = [
-            {"before": _shown(a), "now": _shown(b)} for a, b in zip(old[:3], new, strict=False)
+            {"before": shown(a), "now": shown(b)} for a, b in zip(old[:3], new, strict=False)
         ]
         cell = key.partition("/")[2]
         automatic += [Note("went", cell=cell, **changes[0])] * (old[0] != new[0])

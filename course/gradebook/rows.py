@@ -19,6 +19,7 @@ from course.people.roster import student_names
 Status = Literal["graded", "needs_review", "unreadable", "missing"]
 
 AWAITS_MARKING = Note("awaits_marking")
+OUTDATED = {"not_graded", "unit_changed"}  # The codes of what only a regrade settles.
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Row:
 
     @property
     def needs_regrading(self) -> bool:
-        return any(note.code in ("not_graded", "unit_changed") for note in self.notes)
+        return any(note.code in OUTDATED for note in self.notes)
 
     @property
     def is_in_doubt(self) -> bool:

@@ -67,7 +67,7 @@ def _that_counts(first: Row, resit: Row, rules: Rules) -> Row:
     if first.score is None:
         notes.insert(0, Note("only_resit", resit=resit.score))
     else:
-        which = Note("best" if rules.counts == "best" else "last")
+        which = Note(rules.counts)
         notes.insert(0, Note("two_attempts", first=first.score, resit=resit.score, which=which))
     is_best = rules.counts == "best"
     stands = is_best and first.score is not None and first.score >= capped

@@ -10,6 +10,7 @@ from nbgrader.api import Gradebook
 
 from course.copies import Match
 from course.gradebook import working_on
+from course.gradebook.changes import shown
 from course.gradebook.matches import read_matches
 from course.gradebook.rows import Row
 from course.gradebook.standing import catch_up, changed_since_sent, counting_rows
@@ -122,16 +123,16 @@ def moved_since(course: CourseFolder, gradebook: Gradebook, unit: Unit, start: i
         before, now = first.get(row.student), last.get(row.student)
         said = []
         if before is not None and before != now:
-            said.append(Note("mark_went", before=Note("number", value=before), now=_shown(now)))
+            said.append(Note("mark_went", before=shown(before), now=_rounded(now)))
         if row.student in sent:
-            said.append(Note("was_sent", sent=sent[row.student], now=_shown(row.mark)))
+            said.append(Note("was_sent", sent=sent[row.student], now=_rounded(row.mark)))
         if said:
             notes.append(Note("about_student", student=row.student, said=said))
     return notes
 
 
-def _shown(score: float | None) -> Note:
-    return Note("no_mark") if score is None else Note("number", value=round(score, 2))
+def _rounded(score: float | None) -> Note:
+    return shown(score and round(score, 2))
 
 
 def _undated(course: CourseFolder, gradebook: Gradebook, unit: str) -> int:

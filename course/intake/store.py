@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 # Inside submitted/, so that a move is a rename. nbgrader passes over names that start with a dot.
 _INCOMING = ".incoming"
 _ARRIVED = ".arrived"  # Copied whole. From then on, the import is finished whatever happens.
-_REPLACED = ".replaced"
+REPLACED = ".replaced"
 _CHUNK = 1 << 20
 
 
@@ -34,7 +34,7 @@ def known_submissions(submitted: Path) -> list[Known]:
     present = {(known.id, known.unit) for known in current}
     return current + [
         Known(folder.parts[-3], folder.parts[-2], read_sender(folder))
-        for folder in sorted(submitted.glob(f"{_REPLACED}/*/*/*/"))
+        for folder in sorted(submitted.glob(f"{REPLACED}/*/*/*/"))
         if folder.parts[-3:-1] not in present and (submitted / folder.parts[-3]).is_dir()
     ]
 
@@ -61,7 +61,7 @@ def store(
                     _copy(file, staged.joinpath(*file.parts))
             except Refused as error:
                 raise Refused("in_their_work", student=student, cause=error.note) from error
-            history = submitted / _REPLACED / student / unit
+            history = submitted / REPLACED / student / unit
             if target.exists() and _first_seen(staged, history) < _first_seen(target, history):
                 reverted.append(student)
         if incoming.exists():
@@ -90,7 +90,7 @@ def heal(submitted: Path) -> None:
 def _finish_import(submitted: Path) -> None:
     for folder in sorted(submitted.glob(f"{_ARRIVED}/*/*/")):
         place = folder.relative_to(submitted / _ARRIVED)
-        _swap(folder, submitted / place, submitted / _REPLACED / place)
+        _swap(folder, submitted / place, submitted / REPLACED / place)
     shutil.rmtree(submitted / _ARRIVED)
 
 

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from nbgrader.api import Gradebook
 
 from course.model import fingerprint
+from course.model.dates import read_date
 from course.model.errors import CourseError
 from course.model.facts import Facts
 from course.model.folder import CourseFolder
@@ -68,8 +69,9 @@ def take_worksheet(
             Facts(gradebook, "listed", unit).set(asdict(listing_of(line, team=team)), student)
         if not (match and Facts(gradebook, "group").get(student)):  # A team is a lesser group.
             _record_group(gradebook, line, student)
-    if undated := [m.line for m in matches if m.line["time"].strip("-") and not _is_dated(m.line)]:
-        notes.append(Note("dates_not_read", count=len(undated), example=undated[0]["time"][:60]))
+    times = (match.line["time"] for match in matches)
+    if unread := [time for time in times if time.strip("-") and not read_date(time)]:
+        notes.append(Note("dates_not_read", count=len(unread), example=unread[0][:60]))
     gradebook.db.commit()
     if unsettled := unsettled_namesakes(gradebook):
         notes.append(Note("namesakes_unsettled", students=unsettled))
@@ -93,7 +95,3 @@ def record_match(course: CourseFolder, gradebook: Gradebook, unit: str, match: M
 def _record_group(gradebook: Gradebook, line: Line, student: str) -> None:
     if line["group"]:
         Facts(gradebook, "group").set(unicodedata.normalize("NFC", line["group"]), student)
-
-
-def _is_dated(line: Line) -> bool:
-    return bool(listing_of(line).time)

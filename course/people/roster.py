@@ -56,11 +56,15 @@ def unsettled_namesakes(gradebook: api.Gradebook) -> set[str]:
     return {student.id for group in shared if not all(s.email for s in group) for student in group}
 
 
+def group_names(gradebook: api.Gradebook) -> list[str]:
+    return sorted(set(Facts(gradebook, "group").by_student().values()))
+
+
 def members_of(gradebook: api.Gradebook, group: str) -> set[str]:
     groups = Facts(gradebook, "group").by_student()
     if members := {student for student, own in groups.items() if plain(own) == plain(group)}:
         return members
-    known = sorted(set(groups.values()))
+    known = group_names(gradebook)
     raise CourseError(Note("no_group", typed=group, groups=known) if known else Note("no_groups"))
 
 

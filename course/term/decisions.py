@@ -8,7 +8,7 @@ from nbgrader import api
 from course.gradebook.changes import log_changes
 from course.gradebook.lateness import apply_late_penalties
 from course.gradebook.marks import Fixed, LeftOut, read_fixed
-from course.gradebook.rows import read_rows
+from course.gradebook.rows import OUTDATED, read_rows
 from course.gradebook.standing import catch_up, sittings_of
 from course.gradebook.structure import sync_unit
 from course.model import fingerprint
@@ -86,7 +86,7 @@ class Decisions:
         """Settle every doubt about their work as it stands, and take a draft as handed in."""
         rows = read_rows(self.course, self.gradebook, self.unit)
         codes = {note.code for row in rows if row.student == student for note in row.notes}
-        if stale := sorted(codes & {"not_graded", "unit_changed"}):
+        if stale := sorted(codes & OUTDATED):
             raise CourseError(Note(stale[0]))
         submission, work = self._submission(student), self._work(student)
         grades = [g for nb in (submission.notebooks if submission else []) for g in nb.grades]

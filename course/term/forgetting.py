@@ -13,6 +13,7 @@ from sqlalchemy.exc import DatabaseError
 
 from course.gradebook.backups import database_of
 from course.gradebook.standing import sittings_of
+from course.intake.store import REPLACED
 from course.model.folder import CourseFolder
 from course.model.records import create_tables, erase_records
 from course.pages.publishing import refresh
@@ -30,7 +31,7 @@ def forget(course: CourseFolder, gradebook: Gradebook, student: str) -> list[Pat
 
     The gradebook is changed last, so that an erasure that is cut short can be run again.
     """
-    folders = [root / student for root in (course.submitted, course.submitted / ".replaced")]
+    folders = [root / student for root in (course.submitted, course.submitted / REPLACED)]
     senders = {read_sender(path.parent) for folder in folders for path in folder.rglob(RECORD)}
     person = _person(gradebook, student, {sender for sender in senders if sender})
     traces = [trace_of_email(person.email), *map(trace_of_account, person.senders)]

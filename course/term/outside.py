@@ -8,6 +8,7 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from course.export.tables import FINAL_COLUMNS
+from course.gradebook.changes import shown
 from course.model.errors import CourseError
 from course.model.facts import Facts
 from course.model.folder import CourseFolder
@@ -69,14 +70,7 @@ def add_marks(
         before = earlier.get(student, {}).get("mark")
         best = before if best is None else best  # Absent from this sitting, not from the last.
         if before not in (None, best):
-            replaced.append(
-                Note(
-                    "went",
-                    cell=student,
-                    before=Note("number", value=before),
-                    now=Note("number", value=best),
-                )
-            )
+            replaced.append(Note("went", cell=student, before=shown(before), now=shown(best)))
         is_open = any(entry.provisional for entry in attempts)
         _set(gradebook, column, student, {"mark": best, "provisional": is_open})
     gradebook.db.commit()

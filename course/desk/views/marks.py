@@ -6,10 +6,9 @@ from course.export.final import Final, final_marks, weights_of
 from course.gradebook.changes import log_rules
 from course.gradebook.standing import counting_rows
 from course.model.errors import CourseError
-from course.model.facts import Facts
 from course.model.notes import Note
 from course.model.rules import LARGEST_WEIGHT, read_rules, write_rules
-from course.people.roster import members_of
+from course.people.roster import group_names, members_of
 from course.term.decisions import number_in
 from course.term.outside import add_marks, columns_of, remove_marks
 
@@ -19,7 +18,7 @@ def show(visit: Visit) -> Reply:
         "marks.html",
         final=_final(visit),
         group=visit["grupo"],
-        groups=sorted(set(Facts(visit.gradebook, "group").by_student().values())),
+        groups=group_names(visit.gradebook),
         columns=columns_of(visit.gradebook),
     )
 

@@ -12,6 +12,7 @@ from course.gradebook.marks import read_fixed
 from course.gradebook.rows import Row
 from course.gradebook.standing import counting_rows, current_rows, sittings_of
 from course.grading.submission import written_by_all
+from course.intake.store import REPLACED
 from course.model.errors import CourseError
 from course.model.facts import Facts
 from course.model.notes import Note
@@ -131,7 +132,7 @@ def _attempt(visit: Visit, sitting: Unit, row: Row) -> dict[str, object]:
         "unit": sitting,
         "row": row,
         "has_work": has_work,
-        "earlier": len(list((course.submitted / ".replaced" / student / sitting.name).glob("*/"))),
+        "earlier": len(list((course.submitted / REPLACED / student / sitting.name).glob("*/"))),
         "scored": scored_work(visit, sitting, student, written.get(student, Written([])))
         if has_work
         else [],

@@ -17,6 +17,7 @@ from course.model.log import end_of_log
 from course.model.notes import Note
 from course.model.unit import Unit
 from course.pages.questions import Question, questions_of
+from course.people.roster import group_names
 from course.release import release_units
 from course.term.decisions import Decisions
 
@@ -73,7 +74,7 @@ def show(visit: Visit, name: str) -> Reply:
         run=run,
         due=f"{local_time(due):%Y-%m-%dT%H:%M}" if due else "",
         has_worksheet=kept_worksheet(visit.course, name).exists(),
-        groups=sorted(set(Facts(visit.gradebook, "group").by_student().values())),
+        groups=group_names(visit.gradebook),
     )
 
 
