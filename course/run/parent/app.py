@@ -22,7 +22,8 @@ from course.run.scratch import Scratch
 from course.run.wire.channel import call_host
 from course.run.wire.messages import Cause, Kind, Program, Settings
 
-_TICK = 0.04
+# Windows finds a process's children by listing all the machine's, which is slow.
+_TICK = 0.25 if sys.platform == "win32" else 0.04
 _DISK_TICK = 0.25
 
 
