@@ -213,7 +213,7 @@ def export_moodle(
         console.say(message)
     for remark in sent.remarks:
         console.warn(remark)
-    console.say(f"Filled in {sent.filled} of {len(sheet.lines)} rows.")
+    console.say(f"Filled in {sent.filled} of {sent.rows} rows.")
     if sent.filled:
         console.say(f"Upload as the grading worksheet: {sent.worksheet}")
         console.say(

@@ -37,8 +37,9 @@ _OUR_COMMENT = re.compile(
 
 @dataclass
 class Sent:
-    worksheet: Path
-    feedback: Path
+    worksheet: Path = Path()
+    feedback: Path = Path()
+    rows: int = 0
     filled: int = 0
     has_teams: bool = False
     moved: list[Note] = field(default_factory=list)
@@ -66,7 +67,7 @@ def export_to_moodle(
 
     With `only`, the rows of all other students are left out.
     """
-    sent = Sent(*_free_names(output, unit, worksheet))
+    sent = Sent()
     sent.warnings += [Note("no_comment_column")] * ("comment" not in worksheet.lines[0].columns)
     by_line = _match(course, gradebook, unit, worksheet, sent)
     rows = {row.student: row for row in counting_rows(course, gradebook, unit, refresh)}
@@ -91,7 +92,8 @@ def export_to_moodle(
                 _note_as_sent(gradebook, row)
                 if match:
                     _attach(archive, course, sitting, match, sent)
-    sheet = Worksheet(worksheet.header, kept).encode()
+    sent.rows, sheet = len(kept), Worksheet(worksheet.header, kept).encode()
+    sent.worksheet, sent.feedback = _free_names(output, unit, kept)
     write_files(output, {sent.worksheet.name: sheet, sent.feedback.name: buffer.getvalue()})
     gradebook.db.commit()
     return sent
@@ -144,9 +146,9 @@ def _note_as_sent(gradebook: api.Gradebook, row: Row) -> None:
         )
 
 
-def _free_names(output: Path, unit: Unit, worksheet: Worksheet) -> tuple[Path, Path]:
+def _free_names(output: Path, unit: Unit, lines: list[Line]) -> tuple[Path, Path]:
     """The two files' names. An earlier export is replaced only if this one covers its students."""
-    covered, suffix = {line.participant for line in worksheet.lines}, ""
+    covered, suffix = {line.participant for line in lines}, ""
     for number in itertools.count(2):
         sheet = output / f"{unit.name}-worksheet{suffix}.csv"
         try:

@@ -3,6 +3,7 @@
 import json
 import shutil
 import zipfile
+from dataclasses import replace
 from datetime import datetime
 
 import nbformat
@@ -162,6 +163,17 @@ def test_a_doubtful_table_adds_nothing(graded, table, says):
     (graded.root / "t.csv").write_text(table, "utf-8")
     assert says in graded.run("marks", "Examen", "t.csv").err
     assert finals(graded) == {"alfa": (8, False), "beta": (4, False)}
+
+
+def test_each_groups_export_of_one_worksheet_is_kept(graded):
+    grade(graded, [replace(one, group=group) for one, group in zip(CLASS, "AB", strict=True)])
+    for group in "ABA":
+        sheet = ["--moodle", "../hoja-100.csv", "--output", "out", "--group", group]
+        assert "1 of 1 rows" in graded.ok("export", UNIT, *sheet).out
+    files = snapshot(graded.root / "out")
+    assert len(files) == 4
+    assert b"alfa@" in files[f"{UNIT}-worksheet.csv"]
+    assert b"beta@" in files[f"{UNIT}-worksheet-2.csv"]
 
 
 def test_the_worksheet_of_another_assignment_changes_nothing(graded):

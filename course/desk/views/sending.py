@@ -53,6 +53,4 @@ def to_moodle(visit: Visit, name: str) -> Reply:
             visit.course, gradebook, unit.first_sitting, worksheet, folder, *choices
         )
         back_up(visit.course)
-    return {
-        "html": visit.page("sent.html", sent=sent, rows=len(worksheet.lines), ticket=folder.name)
-    }
+    return {"html": visit.page("sent.html", sent=sent, ticket=folder.name)}
