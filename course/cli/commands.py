@@ -22,7 +22,7 @@ from course.grading.checking import problems_of
 from course.grading.delivery import Delivery, grade_delivery
 from course.grading.machine import what_is_missing
 from course.model.errors import CourseError
-from course.model.folder import CourseFolder
+from course.model.folder import CONFIG_FILE, CourseFolder
 from course.model.paths import unlimited
 from course.model.unit import RESIT
 from course.model.writing import write_file
@@ -54,6 +54,10 @@ def update() -> None:
     for name, offer in changes.edited.items():
         newer = f" This release's version is {offer}: copy from it what you want." if offer else ""
         console.say(f"Left as you edited it: {name}.{newer}")
+    if changes.settings:
+        console.warn(f"For formgrader's buttons to do as `course` does, add to {CONFIG_FILE}:")
+        for line in changes.settings:
+            console.say(line)
     console.say(f"This folder is up to date, with new handouts in {course.handouts.name}/.")
     if graded := [name for name in changed if course.submissions(name)]:
         console.say(
