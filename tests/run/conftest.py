@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from course.run.host.runner import Runner
@@ -13,7 +15,9 @@ def private(tmp_path_factory):
 def runner(private):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SAMPLE_TOKEN", "a-sample-secret")
-        with Runner(2, private=[private], preload=["pandas", "sklearn.metrics"]) as started:
+        # Elsewhere, every kernel would load them anew.
+        preload = ["pandas", "sklearn.metrics"] * (sys.platform == "linux")
+        with Runner(2, private=[private], preload=preload) as started:
             patch.undo()
             yield started
 
