@@ -1,11 +1,10 @@
 """Make a sample course folder with the release that is checked out, for later ones to open.
 
-In a checkout of that release: python PATH/TO/make_sample.py format_N.zip
+In a checkout of that release: python -m tests.upgrade.make_sample format_N.zip
 Every answer, name and comment in it is model-written.
 """
 
 import io
-import json
 import re
 import shutil
 import subprocess
@@ -17,8 +16,20 @@ from pathlib import Path
 import nbformat
 from nbgrader.api import Gradebook
 
+from course.demo import mistakes_in, solved, with_mistakes
+from course.model.folder import CourseFolder
+from course.pages.questions import questions_of
+from course.scaffold.launcher import LAUNCHER
+from course.term.marking import Given, Marking
+
 UNIT, UNTOUCHED, EDITED = "01_matriz_confusion", "04_validacion", "06_decisiones"
 HEADER = "Identificador,Nombre completo,Dirección de correo,Calificación,Calificación máxima"
+# What a later release must give again, by the file that keeps it.
+TOLD = {
+    "marks.json": ["export", "--format", "json"],
+    "final.json": ["export", "--final", "--format", "json"],
+    "log.txt": ["log"],
+}
 # Tracebacks name files of the machine that made the sample.
 FOLDERS = re.compile(rb"/[\w./-]+/(?=site-packages|helpers|course/|celda_)")
 
@@ -29,10 +40,6 @@ def course(folder, *arguments):
 
 
 def notebooks(root):
-    from course.folder import CourseFolder
-
-    from course.demo import mistakes_in, solved, with_mistakes
-
     (master,) = CourseFolder.at(root).unit(UNIT).masters
     doubtful, begun = solved(master), solved(master)
     twice = next(cell for cell in doubtful.cells if cell.id == "respuesta_1f")
@@ -55,7 +62,6 @@ def mark(root):
             ("Muestra Íñiga", "razon_1h", 1, "Si FP<FN el modelo es peor que si FP>FN."),
             ("Muestra Gemela (12)", "razon_1h", 0.5, "Falta el 98 %."),
             ("Muestra Gemela (12)", "prueba_1f", 0.25, None),
-            ("Muestra Gemela (13)", "razon_1h", 0.75, None),
             ("Muestra Gemela (13)", "prueba_1a_aciertos", None, None),  # Resolve.
         ]:
             grade = gradebook.find_grade(cell, UNIT, UNIT, student)
@@ -63,6 +69,34 @@ def mark(root):
             if comment:
                 gradebook.find_comment(cell, UNIT, UNIT, student).manual_comment = comment
         gradebook.db.commit()
+        unit, student = CourseFolder.at(root).unit(UNIT), "Muestra Gemela (13)"
+        marking = Marking(gradebook, unit, next(q for q in questions_of(unit) if q.scheme))
+        marking.give({student: marking.standings()[student].version}, Given(ticks={"1": 1}))
+
+
+def hand_in(root, name, sent, *options):
+    people = [who.split("_") for who in sent]
+    with zipfile.ZipFile(root.parent / f"entregas{name}.zip", "w") as download:
+        for who, text in sent.items():
+            download.writestr(f"{who}_assignsubmission_file/{UNIT}.ipynb", text)
+    rows = [
+        f"Participante{n},{who},m{n}@example.org,,10,{'AB'[int(n) % 2]},Enviado para calificar"
+        + " - 2 días 3 horas tarde" * (n == "11")
+        for who, n in people
+    ]
+    sheet = root.parent / f"hoja{name}.csv"
+    sheet.write_text("\n".join([f"{HEADER},Grupo,Estado", *rows]), "utf-8")
+    course(root, "grade", UNIT, f"../entregas{name}.zip", "--worksheet", sheet, *options)
+
+
+def decide(root):
+    rules = "[late]\npercent_per_day = 10\n[resits]\ncap = 7\n[weights]\nexamen = 2\n"
+    (root / "course.toml").write_text(rules)
+    (root.parent / "examen.csv").write_text("Correo,Nota\nm11@example.org,8\nm12@example.org,4.5")
+    course(root, "marks", "Examen", "../examen.csv")
+    course(root, "extend", UNIT, "m11@example.org", "1")
+    course(root, "annul", UNIT, "1.G")
+    course(root, "override", UNIT, "m15@example.org", "2,5", "--reason", "Entregó un PDF")
 
 
 def make(sample):
@@ -78,21 +112,20 @@ def make(sample):
 
     sent, begun = notebooks(root)
     nbformat.write(begun, sample / "empezado.ipynb")
-    with zipfile.ZipFile(sample / "entregas.zip", "w") as download:
-        for name, text in (sent | {"Muestra Rota_15": "%PDF-1.7"}).items():
-            download.writestr(f"{name}_assignsubmission_file/{UNIT}.ipynb", text)
-    people = [name.split("_") for name in [*sent, "Muestra Rota_15"]]
-    rows = [f"Participante{n},{name},m{n}@example.org,,10" for name, n in people]
-    (sample / "hoja.csv").write_text("\n".join([HEADER, *rows]), "utf-8")
-    course(root, "grade", UNIT, "../entregas.zip")
+    hand_in(root, "", sent | {"Muestra Rota_15": "%PDF-1.7"})
     mark(root)
+    hand_in(root, "-2", {"Muestra Gemela_12": nbformat.writes(begun)}, "--resit")
+    decide(root)
     course(root, "export", UNIT, "--moodle", "../hoja.csv", "--output", "../para-moodle")
-    marks = json.loads(course(root, "export", "--format", "json"))
-    (sample / "marks.json").write_text(json.dumps(marks, ensure_ascii=False, indent=1), "utf-8")
+    for name, command in TOLD.items():
+        (sample / name).write_bytes(course(root, *command))
     # To keep the sample small: these hold copies of other files.
-    for path in [sample / "para-moodle" / f"{UNIT}-feedback.zip", *root.glob("handouts/0[46]*")]:
+    copies = [*root.glob("handouts/0[46]*"), *sorted(root.glob(".course/backups/*"))[:-1]]
+    for path in [sample / "para-moodle" / f"{UNIT}-feedback.zip", *copies]:
         path.unlink()
-    shutil.rmtree(root / "release" / UNTOUCHED)
+    (root / LAUNCHER).unlink()  # It names this machine's Python.
+    for folder in [root / "release" / UNTOUCHED, root / ".course" / "lessons"]:
+        shutil.rmtree(folder)
 
 
 if __name__ == "__main__":

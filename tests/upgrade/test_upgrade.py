@@ -1,6 +1,7 @@
 """What an earlier release stored opens, regrades and exports with the same marks."""
 
 import json
+import re
 import shutil
 import tomllib
 import zipfile
@@ -10,9 +11,9 @@ import nbformat
 import pytest
 
 from course.model.folder import CONFIG_FILE, CourseFolder
-from course.scaffold.shipped import shipped_files
+from course.scaffold.shipped import content_digest, shipped_files
 from tests.teacher.kit import ROOT, run_in, snapshot
-from tests.upgrade.make_sample import EDITED, UNIT, UNTOUCHED
+from tests.upgrade.make_sample import EDITED, TOLD, UNIT, UNTOUCHED
 
 SAMPLES = sorted(Path(__file__).parent.glob("format_*.zip"))
 
@@ -35,9 +36,21 @@ def marks(rows):
     return [row | {"notes": len(row["notes"])} for row in rows]
 
 
+def moves(log):
+    return re.findall(r"  (Muestra.*?)  (\S+ → \S+)  ", log)
+
+
+def digests(folder):
+    return {name: content_digest(name, content) for name, content in snapshot(folder).items()}
+
+
 def assert_as_it_was(folder):
     stored = json.loads((folder.parent / "marks.json").read_bytes())
     assert marks(json.loads(ok(folder, "export", "--format", "json").out)) == marks(stored)
+    if (final := folder.parent / "final.json").exists():  # Format 1 kept no term.
+        assert json.loads(ok(folder, *TOLD[final.name]).out) == json.loads(final.read_bytes())
+        logged = (folder.parent / "log.txt").read_text("utf-8")
+        assert moves(ok(folder, "log").out) == moves(logged) != []
     ok(folder, "export", UNIT, "--moodle", "../hoja.csv", "--output", "out")
     name = f"{UNIT}-worksheet.csv"
     sent = (folder.parent / "para-moodle" / name).read_bytes()
@@ -62,7 +75,7 @@ def test_update_replaces_only_what_the_teacher_left_alone(folder):
     said = ok(folder, "update").out
 
     assert CourseFolder.at(folder).unit_names() == [UNIT, UNTOUCHED, EDITED]
-    assert snapshot(folder / "source" / UNTOUCHED) == snapshot(ROOT / "source" / UNTOUCHED)
+    assert digests(folder / "source" / UNTOUCHED) == digests(ROOT / "source" / UNTOUCHED)
     assert snapshot(folder / "release" / UNTOUCHED) == snapshot(ROOT / "release" / UNTOUCHED)
     assert (folder / CONFIG_FILE).read_bytes() == (ROOT / CONFIG_FILE).read_bytes()
     assert snapshot(folder / "source" / EDITED) == edited
@@ -78,11 +91,8 @@ def test_a_notebook_begun_on_the_old_handout_is_graded_after_an_update(folder):
     (folder.parent / "empezado.ipynb").rename(folder / "submitted" / "muestra" / UNIT / "a.ipynb")
     ok(folder, "grade", UNIT)
     row = json.loads(ok(folder, "export", UNIT, "--format", "json").out)[-1]
-    assert (row["student"], row["status"], row["score"]) == (
-        "muestra",
-        "graded",
-        3.5,
-    )  # 1.A to 1.C.
+    # It answers 1.A to 1.C.
+    assert (row["student"], row["status"], row["score"]) == ("muestra", "graded", 3.5)
 
 
 def test_a_later_release_adds_its_new_unit_once_and_offers_what_it_cannot_replace(
@@ -91,6 +101,7 @@ def test_a_later_release_adds_its_new_unit_once_and_offers_what_it_cannot_replac
     later = shipped_files()
     later["source/09_nueva/09_nueva.ipynb"] = later[f"source/{UNIT}/{UNIT}.ipynb"]
     later["source/02_bayes/nuevo.csv"] = b"1"
+    later[CONFIG_FILE] += b"c.Execute.timeout = 120\n"
     monkeypatch.setattr("course.scaffold.update.shipped_files", lambda: later)
     own = (folder / CONFIG_FILE).read_bytes() + b"c.Execute.timeout = 30\n"
     (folder / CONFIG_FILE).write_bytes(own)
@@ -102,6 +113,21 @@ def test_a_later_release_adds_its_new_unit_once_and_offers_what_it_cannot_replac
     shutil.rmtree(folder / "source" / "09_nueva")
     ok(folder, "update")
     assert len(CourseFolder.at(folder).unit_names()) == 3
+
+
+def test_update_names_the_lines_that_an_edited_configuration_lacks(folder):
+    lines = (folder / CONFIG_FILE).read_text("utf-8").splitlines()
+    own = [line for line in lines if "Releaser" not in line]
+    (folder / CONFIG_FILE).write_text("\n".join([*own, "c.Execute.timeout = 30\n"]), "utf-8")
+
+    result = ok(folder, "update")
+
+    missing = [line for line in result.out.splitlines() if line.startswith("c.")]
+    assert f"add to {CONFIG_FILE}" in result.err
+    assert 'c.GenerateAssignment.exporter_class = "course.plugin.Releaser"' in missing
+    assert not set(missing) & set(own)
+    (folder / CONFIG_FILE).write_text("\n".join(own + missing), "utf-8")
+    assert ok(folder, "update").err == ""
 
 
 def test_the_version(tmp_path):
