@@ -287,7 +287,10 @@ def main() -> None:
             where = f" ({error.filename})" if error.filename else ""
             console.fail(f"{error.strerror or error}{where}. Mend that and run the command again.")
         elif isinstance(error, DatabaseError):
-            console.fail(f"The gradebook cannot be used: {error.orig}. Mend that and try again.")
+            console.fail(
+                f"The gradebook cannot be used: {error.orig}. Mend that and try again or, if it "
+                "is damaged, run `course restore`."
+            )
         elif isinstance(error, TraitError):
             console.fail(f"Fix nbgrader_config.py: {error}")
         else:

@@ -11,6 +11,7 @@ import openpyxl
 import pytest
 from nbformat.v4 import new_code_cell
 
+from course.run.host.runner import confinement_warning
 from tests.teacher.kit import CODE_ONLY, HALF_RIGHT, RIGHT, UNIT, cell_of, snapshot
 
 
@@ -98,6 +99,7 @@ def test_a_changed_data_file_regrades(course):
     assert course.rows()["muestra"].score == 0
 
 
+@pytest.mark.skipif(bool(confinement_warning()), reason="No confinement here")
 def test_students_cannot_read_the_course(course):
     notebook = course.notebook({})
     cell_of(notebook, "double").source = (
@@ -106,8 +108,22 @@ def test_students_cannot_read_the_course(course):
     )
     notebook.cells.append(new_code_cell(f"open({str(course.root / 'gradebook.db')!r}, 'w')"))
     course.submit("muestra", notebook)
-    result = course.ok("grade", UNIT)
-    assert course.rows()["muestra"].score == 0 or "confine" in result.err
+    course.ok("grade", UNIT)
+    assert course.rows()["muestra"].score == 0
+
+
+def test_a_machine_without_confinement_says_so_and_a_wrecked_gradebook_comes_back(
+    course, monkeypatch
+):
+    monkeypatch.setattr("course.run.confinement.working_layers", frozenset)
+    course.submit("muestra", CODE_ONLY)
+    assert "not confined" in course.ok("grade", UNIT).err
+    wrecks = f"open({str(course.root / 'gradebook.db')!r}, 'w')"
+    path = course.submit("otra", {"double": wrecks})
+    assert "course restore" in course.run("grade", UNIT).err
+    shutil.rmtree(path.parents[1])
+    course.ok("restore")
+    assert course.marks()["muestra"] == ("graded", 8)
 
 
 def test_late_penalties_follow_the_due_date(course):
