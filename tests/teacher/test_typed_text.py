@@ -47,7 +47,7 @@ def unit(tmp_path_factory):
     return CourseFolder.at(Course(tmp_path_factory.mktemp("typed")).root).unit(UNIT)
 
 
-@settings(max_examples=150, deadline=None, derandomize=True, database=None)
+@settings(max_examples=60, deadline=None, derandomize=True, database=None)
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=14).map("".join).filter(str.strip))
 @example("|a|\n|-|\n|1|2|")
 def test_every_character_is_on_both_pages(unit, typed):

@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -47,7 +46,6 @@ class Bench:
         names = self.names_defined_by(answer)
         return f"_kept = dict(globals()); [globals().pop(n, None) for n in {names}];"
 
-    @cache  # noqa: B019 - a bench lasts as long as its unit's tests.
     def failures(self, answer, code, of=None, visible_only=False):
         """Run `code` in place of an answer; return the failed tests among its own, or `of`'s."""
         self.kernel.run(self.set_aside(answer))

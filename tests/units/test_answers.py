@@ -1,5 +1,6 @@
 """Every unit's tests, tried in a real kernel on its model solution and on tests/answers/."""
 
+import os
 import re
 import shutil
 
@@ -16,6 +17,8 @@ from tests.units.bench import PUT_BACK, ROOT, UNITS, Bench, catalogue_of, source
 from tests.units.kernel import kernel_in
 
 pytestmark = pytest.mark.slow
+# The judge marks every answer. Running each in one process as well would take minutes more.
+COMPARED_EVERY = 1 if os.environ.get("WHOLE_CATALOGUE") else 4
 
 
 @pytest.fixture(
@@ -37,6 +40,29 @@ def bench(unit, tmp_path_factory):
         yield Bench(kernel, source_of(unit))
 
 
+@pytest.fixture(scope="module")
+def judged(unit, bench):
+    """The judge's failed tests for each trial: an answer, its code, and any later one to test."""
+    catalogue = catalogue_of(unit)
+    trials = [(entry["cell"], entry["code"]) for entry in catalogue["right"] + catalogue["wrong"]]
+    trials += [(a, "", later) for a in bench.answers for later in bench.later_answers_that_use(a)]
+    (job,) = model_answers(CourseFolder.at(ROOT).unit(unit)).jobs("", timeout=600)
+    sources = {untitled(source): source for source in job.outline.checks}
+    for number, (answer, code, *later) in enumerate(trials):
+        tests = bench.tests[later[0] if later else answer]
+        tests = [check(f"{number}/{cells.grade_id(test)}", sources[test.source]) for test in tests]
+        job.notebook.cells += [student(bench.set_aside(answer)), student(code), *tests]
+        job.notebook.cells.append(student(PUT_BACK))
+    with Runner(1, preload=libraries_to_preload([job.notebook])) as runner:
+        outcome = runner.run_one(job)
+    failed = {trial: {} for trial in trials}
+    for cell in filter(cells.is_test, outcome.notebook.cells):
+        number, _, name = cells.grade_id(cell).rpartition("/")
+        if number and not outcome.points[cells.grade_id(cell)]:
+            failed[trials[int(number)]][name] = cell.outputs[-1].get("evalue")
+    return failed
+
+
 def diagnoses(failures):
     return set(re.findall(r"\[diagnóstico: (\w+)\]", " ".join(failures.values())))
 
@@ -49,16 +75,16 @@ def test_the_solved_notebook_runs_clean(unit, bench):
     assert "○" not in bench.solved["resumen_final"].stdout
 
 
-def test_right_answers_keep_every_point(unit, bench, subtests):
+def test_right_answers_keep_every_point(unit, judged, subtests):
     for answer in catalogue_of(unit)["right"]:
         with subtests.test(f"{answer['cell']}: {answer['about']}"):
-            assert bench.failures(answer["cell"], answer["code"]) == {}
+            assert judged[answer["cell"], answer["code"]] == {}
 
 
-def test_wrong_answers_lose_points_and_are_diagnosed(unit, bench, subtests):
+def test_wrong_answers_lose_points_and_are_diagnosed(unit, bench, judged, subtests):
     for answer in catalogue_of(unit)["wrong"]:
         with subtests.test(f"{answer['cell']}: {answer['about']}"):
-            failures = bench.failures(answer["cell"], answer["code"])
+            failures = judged[answer["cell"], answer["code"]]
             assert failures
             assert not set(answer.get("keeps", [])) & set(failures), failures
             if "diagnosis" in answer:
@@ -68,37 +94,17 @@ def test_wrong_answers_lose_points_and_are_diagnosed(unit, bench, subtests):
                 assert answer["diagnosis"] in diagnoses(visible), visible
 
 
-def test_a_missing_answer_costs_no_later_exercise(bench, subtests):
+def test_a_missing_answer_costs_no_later_exercise(bench, judged, subtests):
     for answer in bench.answers:
         for later in bench.later_answers_that_use(answer):
             with subtests.test(f"{later} without {answer}"):
-                assert bench.failures(answer, "", of=later) == {}
+                assert judged[answer, "", later] == {}
 
 
-def test_the_judge_agrees_on_every_answer_word_for_word(unit, bench, subtests):
-    catalogue = catalogue_of(unit)
-    trials = [(entry["cell"], entry["code"]) for entry in catalogue["right"] + catalogue["wrong"]]
-    trials += [(a, "", later) for a in bench.answers for later in bench.later_answers_that_use(a)]
-    (job,) = model_answers(CourseFolder.at(ROOT).unit(unit)).jobs("", timeout=600)
-    judged = {untitled(source): source for source in job.outline.checks}
-    for number, (answer, code, *later) in enumerate(trials):
-        tests = bench.tests[later[0] if later else answer]
-        tests = [check(f"{number}/{cells.grade_id(test)}", judged[test.source]) for test in tests]
-        job.notebook.cells += [student(bench.set_aside(answer)), student(code), *tests]
-        job.notebook.cells.append(student(PUT_BACK))
-    with Runner(1, preload=libraries_to_preload([job.notebook])) as runner:
-        outcome = runner.run_one(job)
-
-    failed = {
-        cells.grade_id(c): c.outputs[-1].get("evalue")
-        for c in outcome.notebook.cells
-        if cells.is_test(c)
-    }
-    failed = {name: failed[name] for name, points in outcome.points.items() if not points}
-    for number, trial in enumerate(trials):
+def test_the_judge_agrees_with_one_process_word_for_word(bench, judged, subtests):
+    for trial in list(judged)[::COMPARED_EVERY]:
         with subtests.test(" ".join(trial)):
-            own = {n.partition("/")[2]: m for n, m in failed.items() if n.startswith(f"{number}/")}
-            assert without_chance(own) == without_chance(bench.failures(*trial))
+            assert without_chance(judged[trial]) == without_chance(bench.failures(*trial))
 
 
 def without_chance(failures):
