@@ -28,6 +28,7 @@ from course.model.folder import CourseFolder
 ROOT = Path(__file__).parents[2]
 UNIT = "tarea"
 needs_tensorflow = pytest.mark.skipif(not find_spec("tensorflow"), reason="No TensorFlow here")
+HAS_EXCHANGE = sys.platform != "win32"  # There, nbgrader's refuses to run.
 # `python -m nbgrader`, less an optional import that takes half its start-up time.
 NBGRADER = "import sys; sys.modules['rfc3987_syntax'] = None; import nbgrader.__main__"
 KERNELSPEC = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
@@ -118,6 +119,26 @@ class Course:
         )
         assert result.returncode == 0, result.stderr[-2000:]
         return result
+
+    def home_on_the_exchange(self):
+        """A student's folder, from which to fetch and submit."""
+        (home := self.root.parent / "home").mkdir(exist_ok=True)
+        (home / "nbgrader_config.py").write_text(
+            f"c.Exchange.root = {str(self.root / 'exchange')!r}\n"
+            "c.CourseDirectory.course_id = 'clasificadores'"
+        )
+        return home
+
+    def submit_by_the_exchange(self, answers):
+        home = self.home_on_the_exchange()
+        self.nbgrader("fetch_assignment", UNIT, cwd=home)
+        nbformat.write(self.notebook(answers), home / UNIT / f"{UNIT}.ipynb")
+        self.nbgrader("submit", UNIT, cwd=home)
+
+    def feedback_from_the_exchange(self):
+        home = self.home_on_the_exchange()
+        self.nbgrader("fetch_feedback", UNIT, cwd=home)
+        return [path.read_text("utf-8") for path in home.rglob("*.html")]
 
     def notebook(self, answers, unit=UNIT):
         notebook = CourseFolder.at(self.root).unit(unit).masters[0].released

@@ -17,6 +17,7 @@ from tests.run.waiting import wait_for
 from tests.teacher.kit import (
     CODE_ONLY,
     HALF_RIGHT,
+    HAS_EXCHANGE,
     RIGHT,
     UNIT,
     Course,
@@ -26,10 +27,7 @@ from tests.teacher.kit import (
 )
 from tests.teacher.test_moodle import download
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(sys.platform == "win32", reason="nbgrader's exchange refuses to run"),
-]
+pytestmark = pytest.mark.slow
 TWIN, OTHER_TWIN = "Muestra Gemela (1)", "Muestra Gemela (2)"
 
 
@@ -91,31 +89,29 @@ def handout(course):
 
 
 def test_a_term_by_the_buttons(course: Course, formgrader):
-    me, home, press = getpass.getuser(), course.root.parent / "home", formgrader.press
-    home.mkdir()
-    (home / "nbgrader_config.py").write_text(
-        f"c.Exchange.root = {str(course.root / 'exchange')!r}\n"
-        "c.CourseDirectory.course_id = 'clasificadores'"
-    )
+    me, press = getpass.getuser(), formgrader.press
 
-    # Add new assignment, Edit, Generate, Release, Unrelease.
+    # Add new assignment, Edit, Generate.
     formgrader.api("assignment/vacia", "PUT", {})
     due = {"duedate_notimezone": "2099-01-01T00:00", "duedate_timezone": "+0000"}
     assert formgrader.api(f"assignment/{UNIT}", "PUT", due)["duedate"].startswith("2099")
     press(f"assignment/{UNIT}/assign")
-    for button, status in [
-        ("release", "released"),
-        ("unrelease", "draft"),
-        ("release", "released"),
-    ]:
-        press(f"assignment/{UNIT}/{button}")
-        assert formgrader.api(f"assignment/{UNIT}")["status"] == status
 
-    # Collect and Autograde, beside a Moodle download.
-    course.nbgrader("fetch_assignment", UNIT, cwd=home)
-    nbformat.write(course.notebook(HALF_RIGHT), home / UNIT / f"{UNIT}.ipynb")
-    course.nbgrader("submit", UNIT, cwd=home)
-    press(f"assignment/{UNIT}/collect")
+    # Release, Unrelease and Collect.
+    if HAS_EXCHANGE:
+        for button, status in [
+            ("release", "released"),
+            ("unrelease", "draft"),
+            ("release", "released"),
+        ]:
+            press(f"assignment/{UNIT}/{button}")
+            assert formgrader.api(f"assignment/{UNIT}")["status"] == status
+        course.submit_by_the_exchange(HALF_RIGHT)
+        press(f"assignment/{UNIT}/collect")
+    else:
+        course.submit(me, HALF_RIGHT)
+
+    # Autograde, beside a Moodle download.
     press(f"submission/{UNIT}/{me}/autograde")
     doubtful = course.notebook(CODE_ONLY)
     doubtful.cells.insert(5, new_code_cell("def half(x):\n    return 0.5 * x"))
@@ -148,11 +144,12 @@ def test_a_term_by_the_buttons(course: Course, formgrader):
     # Generate Feedback and Release Feedback, for one student and for all.
     for who in (f"/{TWIN}", f"/{me}", ""):
         press(f"assignment/{UNIT}{who}/generate_feedback")
-        log = press(f"assignment/{UNIT}{who}/release_feedback")
-    assert f"not handed in by the exchange: {TWIN}" in log
-    course.nbgrader("fetch_feedback", UNIT, cwd=home)
-    assert [path.read_text("utf-8") for path in home.rglob("*.html")] == [course.page(me)]
     assert "Divide con /." in course.page(me)
+    if HAS_EXCHANGE:
+        for who in (f"/{TWIN}", f"/{me}", ""):
+            log = press(f"assignment/{UNIT}{who}/release_feedback")
+        assert f"not handed in by the exchange: {TWIN}" in log
+        assert course.feedback_from_the_exchange() == [course.page(me)]
 
     # Generate, on a notebook with a fault and then with a new first exercise.
     with course.editing_master() as notebook:

@@ -11,45 +11,45 @@ from nbgrader.apps import NbGraderAPI
 from traitlets.config import Config
 
 from course.model.folder import CourseFolder
-from tests.teacher.kit import CODE_ONLY, HALF_RIGHT, UNIT, cell_of
+from tests.teacher.kit import CODE_ONLY, HALF_RIGHT, HAS_EXCHANGE, UNIT, cell_of
 
 pytestmark = pytest.mark.slow
 
 
-def test_the_whole_cycle_through_an_exchange(course):
-    home, student = course.root / "home", getpass.getuser()
-    home.mkdir()
-    (home / "nbgrader_config.py").write_text(
-        f"c.Exchange.root = {str(course.root / 'exchange')!r}\n"
-        "c.CourseDirectory.course_id = 'clasificadores'"
-    )
-    course.nbgrader("generate_assignment", UNIT)
+@pytest.mark.skipif(not HAS_EXCHANGE, reason="No exchange here")
+def test_our_feedback_goes_back_through_the_exchange(course):
+    course.ok("release", UNIT)
     course.nbgrader("release_assignment", UNIT)
-    course.nbgrader("fetch_assignment", UNIT, cwd=home)
-    fetched = home / UNIT / f"{UNIT}.ipynb"
-    assert "VALIDATION FAILED" in course.nbgrader("validate", str(fetched)).stdout
-    nbformat.write(course.notebook(HALF_RIGHT), fetched)
-    assert "Success" in course.nbgrader("validate", str(fetched)).stdout
-    course.nbgrader("submit", UNIT, cwd=home)
+    course.submit_by_the_exchange(HALF_RIGHT)
     course.nbgrader("collect", UNIT)
+    course.ok("grade", UNIT)
+    course.nbgrader("release_feedback", UNIT)
+    assert course.feedback_from_the_exchange() == [course.page(getpass.getuser())]
+
+
+def test_from_generating_to_exporting(course):
+    course.nbgrader("generate_assignment", UNIT)
+    blank = course.root / "release" / UNIT / f"{UNIT}.ipynb"
+    assert "VALIDATION FAILED" in course.nbgrader("validate", str(blank)).stdout
+    assert (
+        "Success" in course.nbgrader("validate", str(course.submit("muestra", HALF_RIGHT))).stdout
+    )
     course.nbgrader("autograde", UNIT)
 
-    course.mark(student, "why", 2, "Muy claro.")
+    course.mark("muestra", "why", 2, "Muy claro.")
     course.nbgrader("generate_feedback", UNIT, "--force")
-    page = course.page(student)
+    page = course.page("muestra")
     assert "Muy claro." in page
     shutil.rmtree(course.root / "feedback")
     course.ok("grade", UNIT)
-    course.nbgrader("release_feedback", UNIT)
-    course.nbgrader("fetch_feedback", UNIT, cwd=home)
-    assert [path.read_text("utf-8") for path in home.rglob("*.html")] == [page]
+    assert course.page("muestra") == page
 
     with course.gradebook() as gradebook:
         gradebook.add_student("absent", last_name="Muestra, Sin Entrega")
     course.nbgrader("export")
     with (course.root / "grades.csv").open(encoding="utf-8") as file:
         rows = {row["student_id"]: row for row in csv.DictReader(file)}
-    assert (rows[student]["score"], rows[student]["max_score"]) == ("6.0", "10.0")
+    assert (rows["muestra"]["score"], rows["muestra"]["max_score"]) == ("6.0", "10.0")
     assert (rows["absent"]["score"], rows["absent"]["last_name"]) == ("", "Muestra, Sin Entrega")
 
 

@@ -1,7 +1,6 @@
 """Each of nbgrader's settings is followed, or named in a warning."""
 
 import base64
-import sys
 import zipfile
 
 import pytest
@@ -135,7 +134,6 @@ def test_a_students_files_shadow_nothing(course):
     assert course.rows()["muestra"].score == 9
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Needs a kernel through Jupyter's own manager")
 def test_salted_autotests_do_not_look_like_a_changed_unit(course):
     (course.root / "autotests.yml").write_text(
         "python3:\n  setup: from hashlib import sha1\n  dispatch: type({{snippet}})\n"
