@@ -20,7 +20,8 @@ from tests.run.notebooks import check, job, judged, printed, student, teacher
 from tests.run.waiting import has_ended, wait_for
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Sends POSIX signals")
-WAITS = "import os, subprocess, time\nsubprocess.Popen(['sleep', '600'])\n"
+WAITS = "import os, subprocess, sys, time\n"
+WAITS += "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'])\n"
 WAITS += "open('started', 'w').write(str(os.getpid()))\ntime.sleep({})"
 
 
@@ -109,18 +110,25 @@ def test_nothing_outlives_the_grader(tmp_path_factory, how):
     assert list(folder.iterdir()) == []
 
 
-@on_linux
-def test_a_killed_kernel_is_retried_and_a_killed_parent_is_an_error(tmp_path_factory, monkeypatch):
-    folder = tmp_path_factory.mktemp("t")
-    monkeypatch.setattr("tempfile.tempdir", str(folder))
+@pytest.fixture
+def scratch(tmp_path_factory, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(folder := tmp_path_factory.mktemp("t")))
+    return folder
+
+
+def test_a_kernel_killed_from_outside_is_retried(scratch):
     with Runner(1) as runner, ThreadPoolExecutor() as thread:
         running = thread.submit(list, runner.run([job(check("a", WAITS.format(1.5)))]))
-        os.kill(started_kernel(folder), signal.SIGKILL)
+        psutil.Process(started_kernel(scratch)).kill()
         (outcome,) = running.result()
-        assert (outcome.points, outcome.notes) == ({"a": 1}, [])
+    assert (outcome.points, outcome.notes) == ({"a": 1}, [])
 
+
+@on_linux
+def test_a_killed_parent_is_an_error(scratch):
+    with Runner(1) as runner, ThreadPoolExecutor() as thread:
         running = thread.submit(list, runner.run([job(check("a", WAITS.format(600)))]))
-        parent = psutil.Process(started_kernel(folder)).parent()
+        parent = psutil.Process(started_kernel(scratch)).parent()
         family = parent.children(recursive=True)
         parent.kill()
         with pytest.raises(CourseError, match="run this again"):
