@@ -6,7 +6,7 @@ from datetime import datetime
 from nbformat import NotebookNode
 from nbgrader import api
 
-from course.gradebook.structure import add_missing_rows, is_teachers_own
+from course.gradebook.structure import add_missing_rows, find_submission, is_teachers_own
 from course.model import cells
 from course.model.fingerprint import digest
 from course.model.master import Master
@@ -38,7 +38,7 @@ def enter_marks(
     gradebook: api.Gradebook, assignment: api.Assignment, work: GradedWork, before: Record | None
 ) -> GradedWork:
     """Enter the marks, and return the work with any note that doing so adds."""
-    submission = _find_submission(gradebook, assignment, work.student)
+    submission = find_submission(gradebook, assignment.name, work.student)
     if submission is None:
         student = enrol(gradebook, work.student)
         submission = api.SubmittedAssignment(assignment=assignment, student=student)
@@ -84,7 +84,7 @@ def enter_unreadable(
 ) -> None:
     """Earlier marks are dropped, so that no tool reports them, unless the teacher gave some."""
     enrol(gradebook, student)
-    if submission := _find_submission(gradebook, assignment, student):
+    if submission := find_submission(gradebook, assignment.name, student):
         rows = [
             row for notebook in submission.notebooks for row in notebook.grades + notebook.comments
         ]
@@ -115,13 +115,6 @@ def _doubts(notes: list[Note]) -> int:
 def _diagnoses(work: GradedWork) -> list[str]:
     tests = [c for graded in work.notebooks for c in graded.notebook.cells if cells.is_test(c)]
     return sorted({name for v in map(verdict_of, tests) if v for name in v.diagnoses})
-
-
-def _find_submission(
-    gradebook: api.Gradebook, assignment: api.Assignment, student: str
-) -> api.SubmittedAssignment | None:
-    query = gradebook.db.query(api.SubmittedAssignment)
-    return query.filter_by(assignment_id=assignment.id, student_id=student).one_or_none()
 
 
 def _doubt_carriers(

@@ -50,6 +50,13 @@ def sync_unit(gradebook: api.Gradebook, unit: Unit) -> api.Assignment:
     return assignment
 
 
+def find_submission(
+    gradebook: api.Gradebook, unit: str, student: str
+) -> api.SubmittedAssignment | None:
+    query = gradebook.db.query(api.SubmittedAssignment).filter_by(student_id=student)
+    return query.join(api.Assignment).filter_by(name=unit).one_or_none()
+
+
 def add_missing_rows(gradebook: api.Gradebook, submission: api.SubmittedAssignment) -> None:
     db = gradebook.db
     present = {submitted.notebook: submitted for submitted in submission.notebooks}

@@ -10,7 +10,7 @@ from course.gradebook.lateness import apply_late_penalties
 from course.gradebook.marks import Fixed, LeftOut, read_fixed
 from course.gradebook.rows import OUTDATED, read_rows
 from course.gradebook.standing import catch_up, sittings_of
-from course.gradebook.structure import sync_unit
+from course.gradebook.structure import find_submission, sync_unit
 from course.model import fingerprint
 from course.model.dates import local_time, read_date
 from course.model.errors import CourseError
@@ -78,7 +78,7 @@ class Decisions:
         days = number_in(typed_days, _LONGEST_EXTENSION)
         student = read_teams(self.gradebook).get((self.unit.name, student), student)
         self._facts("extension").set(days or None, student)
-        if submission := self._submission(student):
+        if submission := find_submission(self.gradebook, self.unit.name, student):
             submission.extension = None  # It is set again from the fact.
         return self._done(Note("extension_set", days=days), student)
 
@@ -88,7 +88,8 @@ class Decisions:
         codes = {note.code for row in rows if row.student == student for note in row.notes}
         if stale := sorted(codes & OUTDATED):
             raise CourseError(Note(stale[0]))
-        submission, work = self._submission(student), self._work(student)
+        submission = find_submission(self.gradebook, self.unit.name, student)
+        work = self._work(student)
         grades = [g for nb in (submission.notebooks if submission else []) for g in nb.grades]
         doubted = [
             g
@@ -144,7 +145,3 @@ class Decisions:
     def _work(self, student: str) -> str:
         folder = self.course.submitted / student / self.unit.name
         return fingerprint.of_submission(folder) if folder.is_dir() else ""
-
-    def _submission(self, student: str) -> api.SubmittedAssignment | None:
-        query = self.gradebook.db.query(api.SubmittedAssignment).filter_by(student_id=student)
-        return query.join(api.Assignment).filter_by(name=self.unit.name).one_or_none()
