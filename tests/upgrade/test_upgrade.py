@@ -70,6 +70,7 @@ def test_update_replaces_only_what_the_teacher_left_alone(folder):
     saved_again = nbformat.read(path := folder / "source" / UNTOUCHED / f"{UNTOUCHED}.ipynb", 4)
     saved_again.cells[-1].execution_count = 7
     path.write_bytes(nbformat.writes(saved_again).replace("\n", "\r\n").encode())
+    (folder / "release" / UNTOUCHED).mkdir()  # The samples leave it out, for its size.
     edited = snapshot(folder / "source" / EDITED)
 
     said = ok(folder, "update").out
