@@ -1,7 +1,9 @@
 """A kernel's family: itself and every process that it has started."""
 
+import ctypes
 import os
 import signal
+import struct
 import sys
 from collections.abc import Collection
 from contextlib import suppress
@@ -47,6 +49,17 @@ def kill_family(leader: int) -> None:
     for process in strays:
         with suppress(psutil.Error):
             process.kill()
+
+
+def take_family_along() -> None:
+    """Have all that this process starts end with it. Windows cannot list a dead one's children."""
+    if sys.platform == "win32":
+        windows, handle = ctypes.windll.kernel32, ctypes.c_void_p
+        job = handle(windows.CreateJobObjectW(None, None))  # Open until this process ends.
+        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION (class 9), with JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE.
+        rules = struct.pack("16xI124x", 0x2000)
+        windows.SetInformationJobObject(job, 9, rules, len(rules))
+        windows.AssignProcessToJobObject(job, handle(windows.GetCurrentProcess()))
 
 
 def _unshared_memory(family: list[psutil.Process]) -> int:

@@ -116,12 +116,15 @@ def scratch(tmp_path_factory, monkeypatch):
     return folder
 
 
-def test_a_kernel_killed_from_outside_is_retried(scratch):
+def test_a_kernel_killed_from_outside_is_retried_and_leaves_no_process(scratch):
     with Runner(1) as runner, ThreadPoolExecutor() as thread:
         running = thread.submit(list, runner.run([job(check("a", WAITS.format(1.5)))]))
-        psutil.Process(started_kernel(scratch)).kill()
+        kernel = psutil.Process(started_kernel(scratch))
+        family = kernel.children(recursive=True)
+        kernel.kill()
         (outcome,) = running.result()
     assert (outcome.points, outcome.notes) == ({"a": 1}, [])
+    wait_for(lambda: family and all(map(has_ended, family)))
 
 
 @on_linux

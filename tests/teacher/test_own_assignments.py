@@ -49,6 +49,7 @@ unittest.main(argv=[""], exit=False);"""
 POOL = """import multiprocessing as mp
 from concurrent.futures import ProcessPoolExecutor
 def same(x): return x
+if mp.get_start_method() != "fork": same = abs  # Only a fork knows a notebook's functions.
 def f(x):
     shared = mp.Value("i", x)
     with mp.Pool(2) as pool, ProcessPoolExecutor(2) as more:

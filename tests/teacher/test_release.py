@@ -15,7 +15,10 @@ def test_release_is_what_nbgrader_generates(course):
         UNIT,
         "--GenerateAssignment.exporter_class=nbconvert.NotebookExporter",
     )
-    generated = snapshot(course.root / "release")
+    generated = {  # On Windows, nbgrader ends lines with CRLF.
+        name: content.replace(b"\r\n", b"\n")
+        for name, content in snapshot(course.root / "release").items()
+    }
     (course.root / "release" / UNIT / "stale.txt").write_text("")
     course.ok("release")
     assert snapshot(course.root / "release") == generated

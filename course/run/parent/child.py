@@ -11,7 +11,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from course.run import confinement, environment
+from course.run import confinement, environment, processes
 from course.run.confinement.paths import Readable
 from course.run.confinement.sharing import share_memory_anonymously
 from course.run.judge import app as judge
@@ -24,6 +24,7 @@ from course.run.wire.messages import Kind, Program, Settings
 
 def main(program: str, settings_file: str) -> None:
     """Start cold."""
+    processes.take_family_along()
     settings, readable = json.loads((path := Path(settings_file)).read_bytes())
     serve(Program(program), Scratch(path.parent), Settings(**settings), readable, is_warm=False)
 
