@@ -1,5 +1,7 @@
 """The feedback page, the class report and the notebook that formgrader shows."""
 
+import sys
+
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
@@ -34,7 +36,8 @@ def graded(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("pages"), ours=[OURS])
     notebook = course.notebook(HALF_RIGHT | {"why": MARKDOWN})
     notebook.cells += [new_markdown_cell(MARKDOWN), new_raw_cell(SCRIPT), new_code_cell(OUTPUTS)]
-    course.submit("muestra", notebook, "<img src=x onerror=xss()>.ipynb")
+    name = "' onerror='xss()" if sys.platform == "win32" else "<img src=x onerror=xss()>"
+    course.submit("muestra", notebook, f"{name}.ipynb")
     course.ok("grade", UNIT)
     folder = CourseFolder.at(course.root)
     submit_samples(folder, folder.unit(OURS))

@@ -15,9 +15,13 @@ from tests.units.bench import ROOT, UNITS
 from tests.units.kernel import kernel_in
 
 UNINSTALL = """
-import os, sys
+import os, pkgutil, sys
 from importlib.util import find_spec
-sys.path[:] = [p for p in sys.path if not os.path.isdir(os.path.join(p, "helpers"))]
+for folder in (p for p in sys.path if os.path.isdir(os.path.join(p, "helpers"))):
+    finder = pkgutil.get_importer(folder)  # The libraries may be in the same folder.
+    finder.find_spec = lambda name, *rest, find=finder.find_spec: (
+        None if name == "helpers" else find(name, *rest)
+    )
 sys.modules.update(course=None, nbgrader=None)
 assert find_spec("helpers") is None
 """
