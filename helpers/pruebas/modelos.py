@@ -75,5 +75,6 @@ def red_de_juguete(pesos: list[np.ndarray], metrica_propia: bool = False) -> Any
 @contextlib.contextmanager
 def carpeta_vacia() -> Iterator[Path]:
     """Ahí no hay archivos antiguos que engañen a la prueba, ni del alumno que ella pueda pisar."""
-    with TemporaryDirectory() as carpeta, contextlib.chdir(carpeta):
+    # Windows no deja borrar un archivo que la respuesta, o Keras al fallar, haya dejado abierto.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as carpeta, contextlib.chdir(carpeta):
         yield Path(carpeta)
