@@ -3,9 +3,11 @@
 import ast
 import io
 import json
+import sqlite3
 import sys
 import tomllib
 import zipfile
+from contextlib import closing
 from importlib.metadata import packages_distributions, version
 
 import pytest
@@ -43,6 +45,20 @@ def test_every_library_that_is_imported_is_declared():
     declared, providers = {Requirement(line).name for line in lines}, packages_distributions()
     for module in imported - sys.stdlib_module_names - {"course", "helpers"}:
         assert declared & set(map(canonicalize_name, providers.get(module, [module]))), module
+
+
+def test_a_gradebook_is_made_with_no_program_on_the_path(tmp_path, monkeypatch):
+    ours, theirs = Course(tmp_path / "ours"), Course(tmp_path / "theirs")
+    theirs.nbgrader("db", "student", "list")
+    (ours.root / "nbgrader_config.py").write_text("")
+    monkeypatch.setenv("PATH", "")
+    ours.ok("release")
+    assert schema_of(ours) == schema_of(theirs)
+
+
+def schema_of(course):
+    with closing(sqlite3.connect(course.root / "gradebook.db")) as db:
+        return db.execute("SELECT * FROM alembic_version").fetchall()
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,23 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from nbgrader import api, dbutil
 from nbgrader.api import Gradebook
 
 from course.gradebook.backups import back_up, check_gradebook
 from course.intake.store import heal
 from course.model.folder import CourseFolder
 from course.model.records import create_tables
+
+
+def _schema_version() -> str | None:
+    from alembic.script import ScriptDirectory  # Slow to load, and only a new gradebook needs it.
+
+    return ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
+
+
+# nbgrader's own asks the `alembic` program, which `pip install --user` may leave off PATH.
+api.get_alembic_version = _schema_version
 
 
 @contextmanager
