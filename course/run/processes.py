@@ -13,6 +13,9 @@ import psutil
 from course.run import limits
 from course.run.wire.messages import Cause
 
+# Seconds between looks at a family. Windows finds one by listing every process, which is slow.
+LOOK_EVERY = 0.25 if sys.platform == "win32" else 0.04
+
 
 def families(leaders: Collection[int]) -> dict[int, list[psutil.Process]]:
     """Each kernel leads a process group, which confinement lets no process leave."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from course.run.processes import families
+from course.run.processes import LOOK_EVERY, families
 from course.run.wire.messages import Cause
 
 TICK = 0.1
@@ -33,7 +33,7 @@ class Clock:
     def _advance(self) -> None:
         """Take a reading, if one is due. Most cells end before the first, which sets the origin."""
         now = time.monotonic()
-        if now - self._read_at < TICK:
+        if now - self._read_at < max(TICK, LOOK_EVERY):
             return
         # A long gap means that the grader itself was held up or suspended.
         interval = min(now - self._read_at, 1.0)

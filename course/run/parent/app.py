@@ -22,8 +22,6 @@ from course.run.scratch import Scratch
 from course.run.wire.channel import call_host
 from course.run.wire.messages import Cause, Kind, Program, Settings
 
-# Windows finds a process's children by listing all the machine's, which is slow.
-_TICK = 0.25 if sys.platform == "win32" else 0.04
 _DISK_TICK = 0.25
 
 
@@ -66,7 +64,7 @@ class Parent:
         self.host.send(Kind.REPORT)
 
     def serve(self) -> None:
-        self.host.socket.settimeout(_TICK)
+        self.host.socket.settimeout(processes.LOOK_EVERY)
         policed = measured = 0.0
         while True:
             with suppress(TimeoutError):
@@ -75,7 +73,7 @@ class Parent:
                     self._start(Program(body[0]), Scratch(Path(body[1])))
                 elif body in self.children:
                     self._stop(body, Cause.DIED)
-            if (now := time.monotonic()) - policed >= _TICK:
+            if (now := time.monotonic()) - policed >= processes.LOOK_EVERY:
                 policed = now
                 self._police()
             if now - measured >= _DISK_TICK:
