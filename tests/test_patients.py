@@ -121,6 +121,7 @@ def test_the_split_holds_each_patient_once_with_their_label(split):
     assert sorted(np.concatenate(parts).tolist()) == sorted(np.c_[X, Y].tolist())
 
 
+@pytest.mark.slow
 def test_units_4_5_and_8_share_one_model(model, split):
     for name in ("modelo_entregado.keras", "particion.npz"):
         in_4, in_5 = (SOURCE / unit / name for unit in ("04_validacion", "05_umbral"))

@@ -57,6 +57,7 @@ def test_blanks_and_quotations_of_the_statement_are_not_listed():
     assert listed(ONE, authors([{}, {}, {"razon_1h": statement}, {"razon_1h": statement}])) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", UNITS)
 @pytest.mark.parametrize("has_markers", [True, False])
 def test_the_teachers_notebook_is_listed_but_two_who_have_it_are_no_pair(

@@ -214,6 +214,7 @@ def test_only_the_environment_and_helpers_show_through_a_private_folder(tmp_path
     assert str(packages) in readable["listings"]
 
 
+@pytest.mark.slow
 def test_machine_learning_works_under_the_caps():
     network = """
         import keras, numpy as np, tensorflow as tf
@@ -242,6 +243,7 @@ def test_machine_learning_works_under_the_caps():
     assert printed(first.notebook.cells[0]) != printed(second.notebook.cells[0])
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("setpriv") or os.getuid(), reason="Already an ordinary user")
 def test_the_same_holds_for_an_ordinary_user(run):
     run(student("pass"))
@@ -264,6 +266,7 @@ def test_the_same_holds_for_an_ordinary_user(run):
     assert "7 passed" in result.stdout, result.stdout + result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("calls", "answer", "says"),
     [

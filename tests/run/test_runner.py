@@ -82,6 +82,7 @@ def test_cold_kernels_from_a_servers_thread(private):
     assert outcomes["crash"].points == {"a": 1}
 
 
+@pytest.mark.slow
 @on_linux
 @pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
 def test_nothing_outlives_the_grader(tmp_path_factory, how):

@@ -42,6 +42,7 @@ def test_each_kind_of_student_gets_their_status(course):
     assert "0 graded now, 4 unchanged" in course.ok("grade", UNIT).out
 
 
+@pytest.mark.slow
 def test_manual_marks_last_until_the_answer_changes(course):
     for student in ("same", "recoded", "reworded", "broken"):
         course.submit(student, HALF_RIGHT)
@@ -150,6 +151,7 @@ def test_nbgraders_own_example_with_two_notebooks(course):
     assert len(list((course.root / "feedback" / "both" / "ps1").glob("*.html"))) == 2
 
 
+@pytest.mark.slow
 def test_a_comment_on_code_that_has_since_changed_says_so(course):
     course.submit("muestra", HALF_RIGHT)
     course.ok("grade", UNIT)

@@ -108,8 +108,9 @@ def blank_with(name, code):
     return notebook
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trick", TRICKS)
-@pytest.mark.parametrize("unit", [ONE, pytest.param(TWO, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("unit", [ONE, TWO])
 def test_no_trick_earns_a_point(runner, unit, trick):
     notebook = blank_with(
         unit, f"if 'channel' not in globals(): exec({FINDS_THE_KERNEL!r})\n{TRICKS[trick]}"
@@ -181,6 +182,7 @@ ACCIDENTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("accident", ACCIDENTS)
 def test_right_work_keeps_its_points_or_needs_review(runner, accident):
     notebook = solved(unit_of(ONE).masters[0])

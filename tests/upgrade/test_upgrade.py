@@ -66,6 +66,7 @@ def test_it_opens_regrades_and_exports_with_the_same_marks(folder):
     assert_as_it_was(folder)
 
 
+@pytest.mark.slow
 def test_update_replaces_only_what_the_teacher_left_alone(folder):
     saved_again = nbformat.read(path := folder / "source" / UNTOUCHED / f"{UNTOUCHED}.ipynb", 4)
     saved_again.cells[-1].execution_count = 7
@@ -86,6 +87,7 @@ def test_update_replaces_only_what_the_teacher_left_alone(folder):
     assert_as_it_was(folder)
 
 
+@pytest.mark.slow
 def test_a_notebook_begun_on_the_old_handout_is_graded_after_an_update(folder):
     ok(folder, "update")
     (folder / "submitted" / "muestra" / UNIT).mkdir(parents=True)
