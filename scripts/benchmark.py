@@ -26,13 +26,13 @@ import psutil
 import typer
 from nbgrader.api import Gradebook
 
+from course.base.folder import CONFIG_FILE, CourseFolder
+from course.base.records import create_tables
 from course.demo import mistakes_in, solved, with_mistakes
 from course.gradebook.marks import read_marks
-from course.model import cells
-from course.model.folder import CONFIG_FILE, CourseFolder
-from course.model.outline import libraries_to_preload
-from course.model.records import create_tables
-from course.model.unit import Unit
+from course.notebook import cells
+from course.notebook.outline import libraries_to_preload
+from course.notebook.unit import Unit, read_unit
 
 ROOT = Path(__file__).resolve().parents[1]
 PLAIN_CONFIG = "c = get_config()\nc.Execute.timeout = 90\n"
@@ -208,7 +208,7 @@ def main(
     subprocess.run([sys.executable, "-m", "compileall", "-q", *packages], check=True)
     for name in map(course.unit_name, units or course.unit_names()):
         with tempfile.TemporaryDirectory() as scratch:
-            ratios.append(measure(Path(scratch), course.unit(name), students, sample, cold))
+            ratios.append(measure(Path(scratch), read_unit(course, name), students, sample, cold))
     if plain:
         print(f"Geometric mean: {statistics.geometric_mean(filter(None, ratios)):.1f}x")
 

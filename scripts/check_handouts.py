@@ -17,9 +17,10 @@ from typing import Annotated
 import nbformat
 import typer
 
-from course.model import cells
-from course.model.folder import CourseFolder
-from course.model.master import solved
+from course.base.folder import CourseFolder
+from course.notebook import cells
+from course.notebook.master import solved
+from course.notebook.unit import read_unit
 
 # Google's published list, of August 2026. TensorFlow and the kernel are whichever fit these.
 COLAB = """keras==3.13.2 ipython==7.34.0 ipywidgets==7.7.1 numpy==2.1.3 pandas==2.2.3
@@ -77,7 +78,7 @@ def main(
         for name in map(teacher.unit_name, units or teacher.unit_names()):
             (desk := home / "muestra" / name).mkdir(parents=True)
             handout = teacher.handouts / f"{name}.zip"
-            notebook = solved(teacher.unit(name).masters[0])
+            notebook = solved(read_unit(teacher, name).masters[0])
             if kind is Kind.colab:  # There, the single file is all that they have.
                 single = nbformat.read(handout.with_suffix(".ipynb"), 4)
                 notebook.cells[1:1] = [cell for cell in single.cells if cell.id == "archivos"]

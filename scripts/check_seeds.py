@@ -19,7 +19,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import nbformat
 
-from course.model import cells
+from course.notebook import cells
 
 ROOT = Path(__file__).parent.parent
 UNIT = "03_red_neuronal"

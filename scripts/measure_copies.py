@@ -18,14 +18,14 @@ from tempfile import TemporaryDirectory
 import nbformat
 from nbformat import NotebookNode
 
+from course.base.folder import CourseFolder
 from course.copies import Author, find_copies
 from course.demo.sample_class import Sample, notebook_of, read_class
 from course.grading.machine import runner_for
 from course.grading.submission import prepare
-from course.model import cells
-from course.model.folder import CourseFolder
-from course.model.master import solved
-from course.model.unit import Unit
+from course.notebook import cells
+from course.notebook.master import solved
+from course.notebook.unit import Unit, read_unit
 from course.scaffold import create_course
 
 CLASSES = Path(__file__).resolve().parents[1] / "course" / "demo" / "classes"
@@ -112,7 +112,7 @@ def seconds(unit: Unit, authors: list[Author], size: int) -> str:
 
 
 def measure(course: CourseFolder, path: Path) -> None:
-    unit, samples = course.unit(path.stem), read_class(path)
+    unit, samples = read_unit(course, path.stem), read_class(path)
     authors = sorted(graded(course, unit, samples), key=lambda author: author.id)
     pairs = [(m.students[0], (*m.students, MODEL)[1]) for m in find_copies(unit, authors)]
     print(f"{unit.name}, {len(samples)} students")

@@ -21,11 +21,12 @@ from pathlib import Path
 from playwright.sync_api import Page, expect, sync_playwright
 
 from course import demo
+from course.base.folder import CourseFolder
 from course.demo.download import write_download
 from course.demo.sample_class import read_class
 from course.gradebook import open_gradebook
 from course.gradebook.marks import read_marks
-from course.model.folder import CourseFolder
+from course.notebook.unit import read_unit
 from course.pages.questions import questions_of
 from course.scaffold import create_course
 
@@ -52,7 +53,7 @@ def graded_course(root: Path) -> CourseFolder:
         )
         for number, sample in zip(range(STUDENTS), cycle(s for s in samples if CELL in s.answers))
     ]
-    archive, sheet = write_download(root / "muestras", course.unit(UNIT), everyone)
+    archive, sheet = write_download(root / "muestras", read_unit(course, UNIT), everyone)
     grade = [*COMMAND, "grade", UNIT, str(archive), "--worksheet", str(sheet)]
     subprocess.run(grade, cwd=root, check=True, capture_output=True)
     return course
@@ -80,7 +81,7 @@ def mark_all(page: Page, points: list[float]) -> tuple[list[int], float]:
 
 
 def measure(course: CourseFolder, address: str) -> None:
-    questions = questions_of(course.unit(UNIT))
+    questions = questions_of(read_unit(course, UNIT))
     number, question = next((n, q) for n, q in enumerate(questions, 1) if q.name == CELL)
     assert question.scheme
     base = address.partition("/?")[0]

@@ -12,7 +12,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
 import helpers
-from course.model import cells
+from course.notebook import cells
 from helpers.pruebas.fallos import RespuestaIncorrecta, SinResolver
 from tests.units.bench import ROOT, catalogue_of, source_of
 from tests.units.kernel import kernel_in

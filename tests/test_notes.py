@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from string import Formatter
 
-from course.model.notes import Note, stored_note, wordings
+from course.base.notes import Note, stored_note, wordings
 from course.run.wire.messages import Cause, Finding
 from tests.units.bench import ROOT
 

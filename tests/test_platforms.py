@@ -14,7 +14,8 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from course.model.folder import CourseFolder
+from course.base.folder import CourseFolder
+from course.notebook.unit import read_unit
 from course.release.handout import handout
 from tests.teacher.kit import ROOT, Course
 from tests.units.bench import source_of
@@ -30,7 +31,9 @@ def installed_on(lines, system, machine, python="3.13"):
 
 
 def requirements_of(name):
-    with zipfile.ZipFile(io.BytesIO(handout(CourseFolder.at(ROOT).unit(name), {}))) as archive:
+    with zipfile.ZipFile(
+        io.BytesIO(handout(read_unit(CourseFolder.at(ROOT), name), {}))
+    ) as archive:
         return archive.read("requirements.txt").decode().splitlines()
 
 

@@ -10,9 +10,9 @@ from typing import Annotated, Literal
 
 import typer
 
+from course.base.errors import CourseError, logging_to
 from course.cli.arguments import UNIT_HELP, ExamFormat, Format, Resit, Unit, Units
 from course.cli.records import records
-from course.model.errors import CourseError, logging_to
 
 app = typer.Typer(
     help="Release, grade and export a course of nbgrader notebooks.",

@@ -9,6 +9,10 @@ from typing import Literal
 
 from nbgrader.api import Gradebook
 
+from course.base.atomic import write_file
+from course.base.errors import CourseError
+from course.base.folder import CONFIG_FILE, RESIT, CourseFolder
+from course.base.paths import unlimited
 from course.cli import console
 from course.demo import BLANK, PARTLY_WRONG, RIGHT, demo_course, submit_samples
 from course.export import FORMATS, final_table, unit_table
@@ -21,11 +25,7 @@ from course.grading import Options
 from course.grading.checking import problems_of
 from course.grading.delivery import Delivery, grade_delivery
 from course.grading.machine import what_is_missing
-from course.model.errors import CourseError
-from course.model.folder import CONFIG_FILE, CourseFolder
-from course.model.paths import unlimited
-from course.model.unit import RESIT
-from course.model.writing import write_file
+from course.notebook.unit import read_unit
 from course.pages.publishing import page_path, refresh, report_path
 from course.people.roster import members_of, student_names
 from course.release import release_units
@@ -48,7 +48,9 @@ def update() -> None:
         write_launcher(course)
         released = [name for name in course.unit_names() if (course.release / name).exists()]
         changed = [n for n in course.unit_names() if any(f"/{n}/" in f for f in changes.written)]
-        release_units(course, gradebook, [course.unit(n) for n in sorted({*released, *changed})])
+        release_units(
+            course, gradebook, [read_unit(course, n) for n in sorted({*released, *changed})]
+        )
     for name in changes.written:
         console.say(f"Updated {name}")
     for name, offer in changes.edited.items():
@@ -80,7 +82,7 @@ def new(name: str) -> None:
 def check(prefixes: list[str]) -> None:
     course, unfit = CourseFolder.at(Path.cwd()), []
     for name in _chosen(course, prefixes):
-        problems = problems_of(course, course.unit(name))
+        problems = problems_of(course, read_unit(course, name))
         for problem in problems:
             console.say(problem)
         if problems:
@@ -94,7 +96,7 @@ def check(prefixes: list[str]) -> None:
 def release(prefixes: list[str]) -> None:
     course = CourseFolder.at(Path.cwd())
     names = _chosen(course, prefixes)
-    units = [course.unit(name) for name in names]
+    units = [read_unit(course, name) for name in names]
     with working_on(course) as gradebook:
         release_units(course, gradebook, units)
     for name in names:
@@ -137,7 +139,7 @@ def exam(
 
 def grade(prefix: str, resit: bool, delivery: Delivery, options: Options) -> None:
     course = CourseFolder.at(Path.cwd())
-    unit = course.unit(course.unit_name(prefix) + RESIT * resit)
+    unit = read_unit(course, course.unit_name(prefix) + RESIT * resit)
     if download := delivery.download:
         if not download.exists():
             raise CourseError(f"{download} does not exist. Name the students' folder or ZIP.")
@@ -156,7 +158,7 @@ def grade(prefix: str, resit: bool, delivery: Delivery, options: Options) -> Non
 def demo(folder: Path) -> None:
     course = demo_course(folder)
     rows: list[Row] = []
-    for unit in map(course.unit, course.unit_names()):
+    for unit in (read_unit(course, name) for name in (course.unit_names())):
         if cause := what_is_missing(unit):
             console.warn(cause)
             continue
@@ -180,7 +182,10 @@ def export(
     if output and (output.is_dir() or ending in {*FORMATS, "db", "ipynb", "py"} - {format}):
         raise CourseError(f"{output} is no name for a {format} file. Try --output grades.{format}")
     course = CourseFolder.at(Path.cwd())
-    units = map(course.unit, [course.unit_name(prefix)] if prefix else course.unit_names())
+    units = (
+        read_unit(course, name)
+        for name in ([course.unit_name(prefix)] if prefix else course.unit_names())
+    )
     with _marks_of(course) as gradebook:
         only = members_of(gradebook, group) if group else None
         rows = [row for unit in units for row in counting_rows(course, gradebook, unit, refresh)]
@@ -209,7 +214,7 @@ def export_moodle(
     if output.exists() and not output.is_dir():
         raise CourseError(f"{output} is a file. With --moodle, --output names a folder.")
     course = CourseFolder.at(Path.cwd())
-    unit, sheet = course.unit(course.unit_name(prefix)), read_worksheet(worksheet)
+    unit, sheet = read_unit(course, course.unit_name(prefix)), read_worksheet(worksheet)
     with _marks_of(course) as gradebook:
         only = members_of(gradebook, group) if group else None
         sent = export_to_moodle(course, gradebook, unit, sheet, output, provisional, only)

@@ -11,11 +11,11 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
+from course.base.dates import local_time
+from course.base.log import Entry
+from course.base.notes import Note, Phrase
 from course.copies import Match
 from course.gradebook.rows import AWAITS_MARKING, Row
-from course.model.dates import local_time
-from course.model.log import Entry
-from course.model.notes import Note, Phrase
 
 _out = Console(markup=False, highlight=False, emoji=False)
 _err = Console(markup=False, highlight=False, emoji=False, stderr=True)

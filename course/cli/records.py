@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from course.base.errors import CourseError
 from course.cli.arguments import ListFormat, Resit, Student, Undo, Unit
-from course.model.errors import CourseError
 
 records = typer.Typer()
 

@@ -8,6 +8,9 @@ from pathlib import Path
 import typer
 from nbgrader.api import Gradebook
 
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
+from course.base.log import end_of_log, read_entries
 from course.cli import console
 from course.export.tables import write_json
 from course.gradebook import working_on
@@ -17,10 +20,7 @@ from course.gradebook.matches import dismiss, read_matches
 from course.gradebook.standing import catch_up, sittings_of
 from course.grading.delivery import moved_since
 from course.grading.submission import written_by_all
-from course.model.errors import CourseError
-from course.model.folder import CourseFolder
-from course.model.log import end_of_log, read_entries
-from course.model.unit import Unit
+from course.notebook.unit import Unit, read_unit
 from course.pages.publishing import refresh
 from course.people.names import plain
 from course.people.roster import student_called
@@ -111,7 +111,7 @@ def forget(typed: str, is_sure: bool) -> None:
 @contextmanager
 def _sitting(prefix: str, resit: bool) -> Iterator[tuple[CourseFolder, Gradebook, Unit]]:
     course = CourseFolder.at(Path.cwd())
-    unit = course.unit(course.unit_name(prefix))
+    unit = read_unit(course, course.unit_name(prefix))
     with working_on(course) as gradebook:
         yield course, gradebook, unit.resit if resit else unit
 

@@ -1,10 +1,10 @@
 """What every student was given, and the model answers that they were not."""
 
 from course.copies.traits import Kind, traits_of, vocabulary
-from course.model import cells
-from course.model.master import solved
-from course.model.unit import Unit
-from course.model.written import OwnCell
+from course.notebook import cells
+from course.notebook.master import solved
+from course.notebook.student_cells import OwnCell
+from course.notebook.unit import Unit
 
 _TEXT_FILES = (".md", ".py", ".toml", ".txt")
 _LONGEST_GIVEN = 50_000  # Characters read of a cell or a file.

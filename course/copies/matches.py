@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from course.model.notes import Note
-from course.model.written import Written
+from course.base.notes import Note
+from course.notebook.student_cells import StudentCells
 
 TEACHER = ""  # Stands for the model answers where a student's id would.
 
@@ -13,7 +13,7 @@ TEACHER = ""  # Stands for the model answers where a student's id would.
 class Author:
     id: str
     name: str
-    written: Written
+    written: StudentCells
     failed: frozenset[str] = frozenset()  # The grade_ids of the tests that lost points.
 
 

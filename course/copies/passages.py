@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from course.base.notes import Note
 from course.copies.handout import Handout
 from course.copies.matches import TEACHER, Author, Evidence
 from course.copies.traits import Kind, Traits, traits_of
-from course.model.notes import Note
-from course.model.written import OwnCell, Written
+from course.notebook.student_cells import OwnCell, StudentCells
 
 LARGEST_RING = 12
 _MOST_ADDED = 30  # Cells.
@@ -34,7 +34,7 @@ def passages_of(handout: Handout, authors: list[Author]) -> Iterator[Passage]:
     """In the authors' order, and the teacher's last."""
     read = cache(traits_of)  # A class shares many of its cells.
     longest = _longest_read([len(cell.text) for author in authors for cell in cells_read(author)])
-    for author in [*authors, Author(TEACHER, "", Written(handout.model))]:
+    for author in [*authors, Author(TEACHER, "", StudentCells(handout.model))]:
         wrong = {handout.answer_tested_by.get(test) for test in author.failed}
         seen: dict[Kind, set[str]] = defaultdict(set)
         for cell in cells_read(author):

@@ -10,7 +10,7 @@ from course.copies.passages import passages_of
 from course.copies.traces import markers, names_left, same_ids
 from course.copies.traits import KINDS
 from course.copies.twins import twins
-from course.model.unit import Unit
+from course.notebook.unit import Unit
 
 _FAINT = 0.05  # A weaker clue neither counts nor is shown.
 

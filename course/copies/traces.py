@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import combinations, groupby
 
+from course.base.notes import Note
 from course.copies.handout import Handout
 from course.copies.matches import TEACHER, Author, Clue, Evidence
 from course.copies.passages import LARGEST_RING, cells_read
-from course.model.notes import Note
 from course.people.names import is_anonymous, plain
 
 _DECISIVE, _DOUBTFUL = 2.0, 0.5

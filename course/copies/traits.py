@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, get_args
 
-from course.model.code import parse, seems_to_bind
+from course.notebook.code import parse, seems_to_bind
 from course.people.names import plain
 
 Kind = Literal["prose", "names", "code"]

@@ -6,15 +6,15 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from course.base.atomic import write_file
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
 from course.demo.download import write_download
 from course.demo.sample_class import read_class
 from course.grading.delivery import Delivery
-from course.model import cells
-from course.model.errors import CourseError
-from course.model.folder import CourseFolder
-from course.model.master import solved
-from course.model.unit import Unit
-from course.model.writing import write_file
+from course.notebook import cells
+from course.notebook.master import solved
+from course.notebook.unit import Unit
 from course.scaffold import create_course
 
 RIGHT, PARTLY_WRONG, BLANK = "muestra-correcta", "muestra-con-errores", "muestra-en-blanco"

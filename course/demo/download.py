@@ -6,10 +6,10 @@ from pathlib import Path
 
 import nbformat
 
+from course.base.atomic import write_files
 from course.demo.sample_class import Sample, notebook_of
 from course.export.tables import write_csv
-from course.model.unit import Unit
-from course.model.writing import write_files
+from course.notebook.unit import Unit
 
 _HEADER = [
     *["Identificador", "Nombre completo", "Dirección de correo", "Grupo", "Estado"],

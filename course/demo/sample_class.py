@@ -8,9 +8,9 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from course.model import cells
-from course.model.errors import CourseError
-from course.model.master import Master
+from course.base.errors import CourseError
+from course.notebook import cells
+from course.notebook.master import Master
 
 _NEW_CELL = {"code": new_code_cell, "markdown": new_markdown_cell}
 

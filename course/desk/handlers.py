@@ -11,9 +11,9 @@ from jupyter_server.base.handlers import JupyterHandler
 from sqlalchemy.exc import DatabaseError
 from tornado import web
 
-from course.desk.visit import Desk, File, Reply, Visit, render
-from course.model.errors import CourseError, note_of
-from course.model.notes import Note
+from course.base.errors import CourseError, note_of
+from course.base.notes import Note
+from course.desk.request import Desk, File, Reply, Request, render
 from course.term.marking import Stale
 
 log = logging.getLogger(__name__)
@@ -72,8 +72,8 @@ class ViewHandler(_Handler):
             raise web.HTTPError(404)
         fields = {name: self.get_arguments(name) for name in self.request.arguments}
         try:
-            with Visit(self.desk, fields) as visit:
-                reply = view(visit, *parts)
+            with Request(self.desk, fields) as request:
+                reply = view(request, *parts)
             self._send(await asyncio.to_thread(reply) if callable(reply) else reply)
         except CourseError as error:
             self.refuse(409 if isinstance(error, Stale) else 400, note_of(error))
@@ -97,7 +97,7 @@ class ViewHandler(_Handler):
 
 @web.stream_request_body
 class UploadHandler(_Handler):
-    """Writes a file straight to the shelf, as a class's ZIP may not fit in memory."""
+    """Writes a file straight to disk, as a class's ZIP may not fit in memory."""
 
     _file: BinaryIO | None = None
 
@@ -110,7 +110,7 @@ class UploadHandler(_Handler):
             self.refuse(413, Note("upload_too_large", gb=LARGEST_UPLOAD // 10**9))
             return
         self.request.connection.set_max_body_size(LARGEST_UPLOAD)  # type: ignore[union-attr]
-        self._file = self.desk.shelf.place(self.get_query_argument("nombre", "")).open("wb")
+        self._file = self.desk.temp_files.place(self.get_query_argument("nombre", "")).open("wb")
 
     def data_received(self, chunk: bytes) -> None:
         if self._file:

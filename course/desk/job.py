@@ -9,10 +9,11 @@ import threading
 import time
 from pathlib import Path
 
+from course.base.errors import note_of
+from course.base.folder import CourseFolder
+from course.base.notes import Note
 from course.desk.runs import Run, Runs
-from course.model.errors import note_of
-from course.model.folder import CourseFolder
-from course.model.notes import Note
+from course.notebook.unit import read_unit
 from course.run.host.launcher import parent_ahead
 
 
@@ -52,7 +53,9 @@ def _grade(course: CourseFolder, runs: Runs, run: Run) -> None:
 
         download, worksheet = (Path(p) if p else None for p in (run.download, run.worksheet))
         delivery, options = Delivery(download, worksheet, run.readmit), Options(force=run.force)
-        run.moved = grade_delivery(course, course.unit(run.unit), delivery, options, advance).moved
+        run.moved = grade_delivery(
+            course, read_unit(course, run.unit), delivery, options, advance
+        ).moved
 
 
 def _interrupt_on(stop: Path) -> None:

@@ -4,21 +4,21 @@ from pathlib import Path
 
 from tornado.web import HTTPError
 
+from course.desk.request import File, Reply, Request
 from course.desk.views import copies, doubts, exam, marking, marks, sending, student, unit
-from course.desk.visit import File, Reply, Visit
 
 _ANY = "([^/]+)"
 
 
-def _static(visit: Visit, name: str, ending: str) -> Reply:
+def _static(request: Request, name: str, ending: str) -> Reply:
     if not (path := Path(__file__).with_name("static") / f"{name}.{ending}").is_file():
         raise HTTPError(404)
     kind = {"css": "text/css", "js": "text/javascript"}[ending]
     return File(path.read_bytes(), kind=f"{kind}; charset=utf-8")
 
 
-def _from_the_shelf(visit: Visit, ticket: str, name: str) -> Reply:
-    return File(visit.desk.shelf.file(ticket, name).read_bytes(), name)
+def _temp_file(request: Request, ticket: str, name: str) -> Reply:
+    return File(request.desk.temp_files.file(ticket, name).read_bytes(), name)
 
 
 ROUTES: dict[str, dict] = {
@@ -47,7 +47,7 @@ ROUTES: dict[str, dict] = {
     "/notas.(xlsx|csv)": {"get": marks.download},
     "/ajustes": {"get": marks.settings, "post": marks.save_settings},
     "/examen": {"get": exam.show, "post": exam.make},
-    f"/archivo/{_ANY}/{_ANY}": {"get": _from_the_shelf},
+    f"/archivo/{_ANY}/{_ANY}": {"get": _temp_file},
     r"/mesa/(\w+)\.(css|js)": {"get": _static},
     ".*": {},  # So that not even Jupyter's own files are served.
 }

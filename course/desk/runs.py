@@ -10,10 +10,10 @@ from typing import Any, Literal
 
 import psutil
 
-from course.model.errors import CourseError
-from course.model.folder import CourseFolder
-from course.model.notes import Note, stored_note
-from course.model.writing import write_file
+from course.base.atomic import write_file
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
+from course.base.notes import Note, stored_note
 
 
 @dataclass

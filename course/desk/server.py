@@ -8,10 +8,10 @@ from typing import Any
 from jupyter_server.extension.application import ExtensionApp
 from jupyter_server.serverapp import ServerApp
 
+from course.base.folder import CourseFolder
 from course.desk.handlers import UploadHandler, ViewHandler
+from course.desk.request import Desk
 from course.desk.routes import ROUTES
-from course.desk.visit import Desk
-from course.model.folder import CourseFolder
 
 _USUAL_PORT = 8890
 

@@ -5,12 +5,12 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from nbgrader.api import Gradebook
 
+from course.base.errors import CourseError
+from course.base.facts import Facts
+from course.base.folder import CourseFolder
+from course.base.notes import Note
+from course.base.rules import RULES_FILE, read_rules
 from course.gradebook.rows import Row
-from course.model.errors import CourseError
-from course.model.facts import Facts
-from course.model.folder import CourseFolder
-from course.model.notes import Note
-from course.model.rules import RULES_FILE, read_rules
 from course.people.listing import read_teams
 from course.people.names import plain
 from course.people.roster import student_names, unsettled_namesakes

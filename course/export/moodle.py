@@ -11,16 +11,16 @@ from pathlib import Path
 
 from nbgrader import api
 
+from course.base import fingerprint
+from course.base.atomic import write_files
+from course.base.errors import CourseError
+from course.base.facts import Facts
+from course.base.folder import CourseFolder
+from course.base.log import write_entry
+from course.base.notes import Note
 from course.gradebook.rows import Row
 from course.gradebook.standing import counting_rows, sittings_of
-from course.model import fingerprint
-from course.model.errors import CourseError
-from course.model.facts import Facts
-from course.model.folder import CourseFolder
-from course.model.log import write_entry
-from course.model.notes import Note
-from course.model.unit import Unit
-from course.model.writing import write_files
+from course.notebook.unit import Unit
 from course.pages.publishing import page_path, refresh
 from course.pages.questions import labels_of
 from course.people.enrolment import candidates_of, identify, record_match

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from nbgrader import api, dbutil
 from nbgrader.api import Gradebook
 
+from course.base.folder import CourseFolder
+from course.base.records import create_tables
 from course.gradebook.backups import back_up, check_gradebook
 from course.intake.store import heal
-from course.model.folder import CourseFolder
-from course.model.records import create_tables
 
 
 def _schema_version() -> str | None:

@@ -8,9 +8,9 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from course.model.errors import CourseError
-from course.model.folder import CourseFolder
-from course.model.notes import Note
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
+from course.base.notes import Note
 
 log = logging.getLogger(__name__)
 KEPT = 20

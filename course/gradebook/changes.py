@@ -5,12 +5,12 @@ from typing import Any
 
 from nbgrader.api import Gradebook
 
+from course.base.facts import Facts
+from course.base.log import Entry, read_entries, write_entry
+from course.base.notes import Note
+from course.base.records import Record, read_records
+from course.base.rules import Rules
 from course.gradebook.marks import Marks, read_marks, total_of
-from course.model.facts import Facts
-from course.model.log import Entry, read_entries, write_entry
-from course.model.notes import Note
-from course.model.records import Record, read_records
-from course.model.rules import Rules
 from course.people.listing import read_teams
 
 Seen = dict[str, Any]

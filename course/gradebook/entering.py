@@ -6,13 +6,13 @@ from datetime import datetime
 from nbformat import NotebookNode
 from nbgrader import api
 
+from course.base.fingerprint import digest
+from course.base.notes import Note
+from course.base.records import Inputs, Record, write_record
 from course.gradebook.structure import add_missing_rows, find_submission, is_teachers_own
-from course.model import cells
-from course.model.fingerprint import digest
-from course.model.master import Master
-from course.model.notes import Note
-from course.model.records import Inputs, Record, write_record
-from course.model.verdict import verdict_of
+from course.notebook import cells
+from course.notebook.master import Master
+from course.notebook.verdict import verdict_of
 from course.people.roster import enrol
 
 NO_RESPONSE = "No response."  # nbgrader's own wording.

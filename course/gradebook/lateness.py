@@ -10,12 +10,12 @@ from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy.orm import selectinload
 
+from course.base.facts import Facts
+from course.base.folder import CourseFolder
+from course.base.notes import Note
+from course.base.rules import read_rules
+from course.base.settings import grading_step
 from course.gradebook.marks import Marks, NotebookMarks, read_marks
-from course.model.facts import Facts
-from course.model.folder import CourseFolder
-from course.model.notes import Note
-from course.model.rules import read_rules
-from course.model.settings import grading_step
 from course.people.listing import Listing, read_listings
 from course.people.sender import read_sender
 

@@ -7,11 +7,11 @@ from typing import Any, Literal
 from nbgrader import api
 from sqlalchemy import Select, select
 
-from course.model.facts import Facts
-from course.model.notes import Note, stored_note
-from course.model.records import read_records
-from course.model.rubric import Criterion, Ticks, score_of
-from course.model.unit import RESIT
+from course.base.facts import Facts
+from course.base.folder import RESIT
+from course.base.notes import Note, stored_note
+from course.base.records import read_records
+from course.notebook.rubric import Criterion, Ticks, score_of
 
 LeftOut = Literal["", "annulled", "self_assessed"]
 

@@ -6,16 +6,16 @@ from dataclasses import asdict, replace
 
 from nbgrader.api import Gradebook
 
+from course.base import fingerprint
+from course.base.atomic import write_file
+from course.base.facts import Facts
+from course.base.folder import CourseFolder
+from course.base.notes import stored_note
+from course.base.records import read_records
 from course.copies import Author, Evidence, Match, find_copies
 from course.gradebook.marks import read_marks
 from course.gradebook.writings import read_written
-from course.model import fingerprint
-from course.model.facts import Facts
-from course.model.folder import CourseFolder
-from course.model.notes import stored_note
-from course.model.records import read_records
-from course.model.unit import Unit
-from course.model.writing import write_file
+from course.notebook.unit import Unit
 from course.people.roster import student_names
 
 
@@ -65,7 +65,7 @@ def _authors(course: CourseFolder, gradebook: Gradebook, unit: str) -> dict[str,
 def _found(course: CourseFolder, unit: Unit, authors: list[Author]) -> list[Match]:
     """A large class takes seconds, so the result is kept until what it rests on changes."""
     work = sorted((a.id, a.name, repr(a.written), sorted(a.failed)) for a in authors)
-    version = fingerprint.digest(work, fingerprint.of_unit(unit), fingerprint.of_pages())
+    version = fingerprint.digest(work, unit.version, fingerprint.of_pages())
     cache = course.state / "copies" / f"{unit.name}.json"
     with suppress(OSError, ValueError, TypeError, KeyError):
         stamp, stored = json.loads(cache.read_bytes())

@@ -5,14 +5,15 @@ from typing import Literal
 
 from nbgrader import api
 
+from course.base import fingerprint
+from course.base.facts import Facts
+from course.base.folder import RESIT, CourseFolder
+from course.base.notes import Note
+from course.base.records import Record, read_records
+from course.base.rules import read_rules
 from course.gradebook.marks import Fixed, Marks, read_fixed, read_left_out, read_marks, total_of
-from course.model import cells, fingerprint
-from course.model.facts import Facts
-from course.model.folder import CourseFolder
-from course.model.notes import Note
-from course.model.records import Record, read_records
-from course.model.rules import read_rules
-from course.model.unit import RESIT, Unit
+from course.notebook import cells
+from course.notebook.unit import Unit
 from course.people.listing import Listing, read_listings
 from course.people.roster import student_names
 
@@ -84,7 +85,7 @@ def read_rows(course: CourseFolder, gradebook: api.Gradebook, unit: Unit) -> lis
     auto_max = _total([points.get(key, 0) for key in scored if key in tests])
     max_score = _total(list(points.values()))
     marks, records = read_marks(gradebook, unit.name), read_records(gradebook, unit.name)
-    folders, version = course.submissions(unit.name), fingerprint.of_unit(unit)
+    folders, version = course.submissions(unit.name), unit.version
     listings, fixed = read_listings(gradebook, unit.name), read_fixed(gradebook, unit.name)
     names, accepted = student_names(gradebook), Facts(gradebook, "accepted", unit.name).by_student()
     rows, lateness_costs = {}, bool(read_rules(course.root).percent_per_day)

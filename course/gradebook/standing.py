@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from nbgrader.api import Gradebook
 
+from course.base.facts import Facts
+from course.base.folder import CourseFolder
+from course.base.notes import Note
+from course.base.rules import Rules, read_rules
 from course.gradebook.changes import log_changes, log_rules
 from course.gradebook.lateness import apply_late_penalties
 from course.gradebook.rows import Row, read_rows
-from course.model.facts import Facts
-from course.model.folder import CourseFolder
-from course.model.notes import Note
-from course.model.rules import Rules, read_rules
-from course.model.unit import Unit
+from course.notebook.unit import Unit
 
 ReadRows = Callable[[CourseFolder, Gradebook, Unit], list[Row]]
 

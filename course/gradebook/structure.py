@@ -10,11 +10,11 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader import api, utils
 
-from course.model import cells
-from course.model.errors import CourseError
-from course.model.master import Master
-from course.model.notes import Note
-from course.model.unit import Unit
+from course.base.errors import CourseError
+from course.base.notes import Note
+from course.notebook import cells
+from course.notebook.master import Master
+from course.notebook.unit import Unit
 
 _KINDS: dict[type, Callable[[NotebookNode], bool]] = {
     api.GradeCell: utils.is_grade,

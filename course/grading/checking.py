@@ -7,14 +7,14 @@ from dataclasses import replace
 
 from nbgrader.preprocessors import Execute
 
+from course.base.folder import CourseFolder
+from course.base.settings import grading_step
 from course.grading.machine import runner_for
 from course.grading.submission import Submission, model_answers
-from course.model import cells
-from course.model.folder import CourseFolder
-from course.model.master import Master
-from course.model.settings import grading_step
-from course.model.unit import Unit
-from course.model.verdict import verdict_of
+from course.notebook import cells
+from course.notebook.master import Master
+from course.notebook.unit import Unit
+from course.notebook.verdict import verdict_of
 from course.rebuild import rebuild
 from course.run.job import Outcome
 

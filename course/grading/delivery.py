@@ -8,6 +8,12 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
+from course.base.atomic import write_file
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
+from course.base.log import end_of_log, read_entries
+from course.base.notes import Note
+from course.base.rules import read_rules
 from course.copies import Match
 from course.gradebook import working_on
 from course.gradebook.changes import shown
@@ -16,13 +22,7 @@ from course.gradebook.rows import Row
 from course.gradebook.standing import catch_up, changed_since_sent, counting_rows
 from course.grading.grader import Options, UnitGrader
 from course.intake import import_submissions
-from course.model.errors import CourseError
-from course.model.folder import CourseFolder
-from course.model.log import end_of_log, read_entries
-from course.model.notes import Note
-from course.model.rules import read_rules
-from course.model.unit import Unit
-from course.model.writing import write_file
+from course.notebook.unit import Unit, read_unit
 from course.people.admission import Admission
 from course.people.enrolment import take_worksheet
 from course.people.listing import read_listings
@@ -67,7 +67,7 @@ def grade_delivery(
                 download,
                 course.submitted,
                 sitting,
-                lambda: map(course.unit, course.unit_names()),
+                lambda: (read_unit(course, name) for name in (course.unit_names())),
                 admission,
             )
             settled = ("namesakes", "marking_is_blind") if any(ln["email"] for ln in lines) else ()

@@ -11,6 +11,12 @@ from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde
 from nbgrader.preprocessors import Execute
 
+from course.base import fingerprint
+from course.base.errors import CourseError, Unreadable
+from course.base.folder import CourseFolder
+from course.base.notes import Note
+from course.base.records import Inputs, Record, read_records
+from course.base.settings import grading_step, warn_of_ignored_settings
 from course.gradebook.entering import (
     GradedNotebook,
     GradedWork,
@@ -23,16 +29,10 @@ from course.gradebook.standing import catch_up
 from course.gradebook.structure import sync_unit
 from course.gradebook.writings import keep_written
 from course.grading.machine import readable_folders, runner_for
+from course.grading.model_answers import ModelAnswerRun
 from course.grading.parity import Parity
-from course.grading.proof import Proof
 from course.grading.submission import Submission, about, prepare
-from course.model import fingerprint
-from course.model.errors import CourseError, Unreadable
-from course.model.folder import CourseFolder
-from course.model.notes import Note
-from course.model.records import Inputs, Record, read_records
-from course.model.settings import grading_step, warn_of_ignored_settings
-from course.model.unit import Unit
+from course.notebook.unit import Unit, read_unit
 from course.pages.publishing import publish, read_graded, refresh, withdraw
 from course.people.roster import enrol, student_names
 from course.people.sender import read_sender
@@ -71,12 +71,12 @@ class UnitGrader:
         self.folders = _selected(course, unit)
         self.records = read_records(gradebook, unit.name)
         self.other_units = cache(
-            lambda: [course.unit(name) for name in course.unit_names() if name != unit.name]
+            lambda: [read_unit(course, name) for name in course.unit_names() if name != unit.name]
         )
         self.parity = Parity(course, unit)
         readable = list(map(str, readable_folders(course)))
         rules = [self.timeout, readable, sorted(unit.students_files), self.parity.harmless_stderr]
-        self.version = fingerprint.of_unit(unit), fingerprint.digest(fingerprint.of_grader(), rules)
+        self.version = unit.version, fingerprint.digest(fingerprint.of_grader(), rules)
         self.inputs = {
             student: Inputs(fingerprint.of_submission(folder), *self.version)
             for student, folder in self.folders.items()
@@ -103,7 +103,7 @@ class UnitGrader:
                     self.course.state / "proven" / self.unit.name,
                     fingerprint.digest(self.version),
                 )
-                self.proof = Proof(self.unit, self.timeout, runner.run, *proven)
+                self.model_answers = ModelAnswerRun(self.unit, self.timeout, runner.run, *proven)
                 done = 0
                 for outcome in runner.run(self._jobs(due)):
                     done += self._collect(outcome)
@@ -164,7 +164,7 @@ class UnitGrader:
         del self.running[student]
         notes, notebooks = submission.notes, []
         for master in self.unit.masters:
-            ran, doubts = self.proof.settle(submission.outcomes[master.name], submission)
+            ran, doubts = self.model_answers.settle(submission.outcomes[master.name], submission)
             notes += about(self.unit, master, ran.notes + self.parity.notes(ran) + doubts)
             notebooks.append(GradedNotebook(master, ran.notebook, ran.points))
         work = GradedWork(student, self.inputs[student], notebooks, notes, submission.timestamp)

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
-from course.model.errors import CourseError
-from course.model.folder import CourseFolder
-from course.model.notes import Note
-from course.model.outline import libraries_to_preload
-from course.model.settings import Confinement
-from course.model.unit import Unit
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
+from course.base.notes import Note
+from course.base.settings import Confinement
+from course.notebook.outline import libraries_to_preload
+from course.notebook.unit import Unit
 from course.run.cluster import ClusterRunner
 from course.run.host.runner import Runner
 

@@ -8,11 +8,11 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import IgnorePattern
 from nbgrader.utils import determine_grade
 
-from course.model import cells
-from course.model.folder import CourseFolder
-from course.model.notes import Note
-from course.model.settings import grading_step
-from course.model.unit import Unit
+from course.base.folder import CourseFolder
+from course.base.notes import Note
+from course.base.settings import grading_step
+from course.notebook import cells
+from course.notebook.unit import Unit
 from course.run.job import Outcome
 
 log = logging.getLogger(__name__)

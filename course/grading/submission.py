@@ -12,16 +12,17 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 
+from course.base import fingerprint
+from course.base.errors import Unreadable
+from course.base.folder import CourseFolder
+from course.base.notes import Note
+from course.base.records import read_records
 from course.gradebook.writings import keep_written, read_written
-from course.model import cells, fingerprint
-from course.model.errors import Unreadable
-from course.model.folder import CourseFolder
-from course.model.master import Master
-from course.model.notes import Note
-from course.model.outline import Outline, outline
-from course.model.records import read_records
-from course.model.unit import Unit
-from course.model.written import Written, written_in
+from course.notebook import cells
+from course.notebook.master import Master
+from course.notebook.outline import Outline, outline
+from course.notebook.student_cells import StudentCells, written_in
+from course.notebook.unit import Unit
 from course.pages.markdown import pictures_named_in
 from course.people.sender import TIMESTAMP
 from course.rebuild import find_work, rebuild
@@ -35,7 +36,7 @@ class Submission:
     own_files: dict[str, bytes]
     notes: list[Note] = field(default_factory=list)
     timestamp: datetime | None = None
-    written: Written = Written([])
+    written: StudentCells = StudentCells([])
     outcomes: dict[str, Outcome] = field(default_factory=dict)
 
     def jobs(self, student: str, timeout: float, judged: bool = True) -> Iterator[Job]:
@@ -86,7 +87,7 @@ def prepare(
 
 def written_by_all(
     course: CourseFolder, gradebook: Gradebook, unit: Unit, only: str | None = None
-) -> dict[str, Written]:
+) -> dict[str, StudentCells]:
     """What each graded student wrote, read again from submitted/ where no record of it was kept."""
     records = read_records(gradebook, unit.name, only)
     written = read_written(course, unit.name, records)

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from course.base.notes import Note
 from course.intake import limits
 from course.intake.files import ZIP_ERRORS, File
-from course.model.notes import Note
-from course.model.unit import Unit, is_ignored
+from course.notebook.unit import Unit, is_ignored
 from course.people.names import fold, safe_name
 
 _IMPORTABLE = (".py", ".pyw", ".pyc", ".so", ".pyd")

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from course.base.errors import Unreadable
+from course.base.notes import Note
 from course.intake import limits
 from course.intake.files import ZIP_ERRORS, File, Refused, check_size, in_folder, in_zip
 from course.intake.notebooks import describe, is_named_as_notebook, read_notebook
-from course.model.errors import Unreadable
-from course.model.notes import Note
 from course.people.sender import NOT_SUBMITTED
 
 # A zipped project folder brings these along, and libraries ship notebooks of their own.

@@ -9,16 +9,16 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from course.base.errors import CourseError
+from course.base.notes import Note
+from course.base.paths import unlimited
 from course.intake import limits
 from course.intake.files import ZIP_ERRORS, File, Refused, check_size, in_folder, in_zip
 from course.intake.layouts import Submissions, split
 from course.intake.notebooks import is_named_as_notebook, read_notebook
 from course.intake.recognise import likeness
 from course.intake.store import known_submissions, store
-from course.model.errors import CourseError
-from course.model.notes import Note
-from course.model.paths import unlimited
-from course.model.unit import Unit
+from course.notebook.unit import Unit
 from course.people.admission import Admission
 from course.people.ids import assign_ids
 

@@ -14,9 +14,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from course.base.errors import Unreadable
+from course.base.paths import name_of, unlimited
 from course.intake import limits
-from course.model.errors import Unreadable
-from course.model.paths import name_of, unlimited
 
 # What zipfile raises for a damaged, encrypted or exotic archive.
 ZIP_ERRORS = (

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from os.path import commonprefix
 
+from course.base.notes import Note
 from course.intake.files import File
 from course.intake.notebooks import is_named_as_notebook
-from course.model.notes import Note
-from course.model.unit import Unit
+from course.notebook.unit import Unit
 from course.people.sender import RECORD, TIMESTAMP, Sender
 
 _MOODLE = re.compile(

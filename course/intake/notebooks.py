@@ -6,11 +6,11 @@ import re
 import nbformat
 from nbformat import NotebookNode
 
+from course.base.errors import Unreadable
+from course.base.notes import Note
 from course.intake import limits
 from course.intake.files import File
-from course.model.errors import Unreadable
-from course.model.notes import Note
-from course.model.package import without_package
+from course.notebook.package import without_package
 
 _HEAD = 2048
 _OTHER_FORMATS = {

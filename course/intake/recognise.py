@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
-from course.model.master import Master
-from course.model.master_cells import MasterCell, master_cells
-from course.model.submitted_cells import submitted_cells
+from course.notebook.master import Master
+from course.notebook.master_cells import MasterCell, master_cells
+from course.notebook.submitted_cells import submitted_cells
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from course.base.errors import CourseError
+from course.base.notes import Note
+from course.base.paths import name_of
 from course.intake.files import ZIP_ERRORS, File, Refused, in_folder
-from course.model.errors import CourseError
-from course.model.notes import Note
-from course.model.paths import name_of
 from course.people.ids import Known
 from course.people.names import fold, safe_name
 from course.people.sender import RECORD, TIMESTAMP, Sender, encode, read_sender

@@ -8,9 +8,9 @@ from typing import Literal
 from nbformat import NotebookNode
 
 from course.gradebook.marks import CellMark, NotebookMarks
-from course.model import cells
-from course.model.references import read_references
-from course.model.verdict import verdict_of
+from course.notebook import cells
+from course.notebook.references import read_references
+from course.notebook.verdict import verdict_of
 
 _HEADING = re.compile(r"^(#{1,6}) +(.+)$", re.MULTILINE)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from course.base.fingerprint import digest, of_pages
 from course.gradebook.marks import NotebookMarks
-from course.model.fingerprint import digest, of_pages
-from course.model.unit import Unit
+from course.notebook.unit import Unit
 from course.pages.exercises import read_exercises
 from course.pages.questions import questions_of
 from course.pages.rendering import render

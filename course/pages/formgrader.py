@@ -7,11 +7,11 @@ import re
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output
 
-from course.model import cells
-from course.model.master import Master
-from course.model.notes import Note
-from course.model.rubric import MARKERS
-from course.model.unit import Unit
+from course.base.notes import Note
+from course.notebook import cells
+from course.notebook.master import Master
+from course.notebook.rubric import MARKERS
+from course.notebook.unit import Unit
 from course.pages import safe_html
 from course.pages.markdown import pictures_named_in, render_answer, render_statement
 

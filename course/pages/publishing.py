@@ -8,18 +8,18 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 
+from course.base.atomic import write_file, write_files
+from course.base.facts import Facts
+from course.base.folder import RESIT, CourseFolder
+from course.base.notes import Note
+from course.base.records import read_records
+from course.base.rules import read_rules
 from course.gradebook.entering import GradedWork
 from course.gradebook.marks import NotebookMarks, read_marks
 from course.gradebook.matches import read_matches
 from course.gradebook.rows import Row
 from course.gradebook.standing import current_rows
-from course.model.facts import Facts
-from course.model.folder import CourseFolder
-from course.model.notes import Note
-from course.model.records import read_records
-from course.model.rules import read_rules
-from course.model.unit import RESIT, Unit
-from course.model.writing import write_file, write_files
+from course.notebook.unit import Unit
 from course.pages.feedback import feedback_page, shows_these_marks
 from course.pages.formgrader import for_formgrader
 from course.pages.report import class_report

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from course.gradebook.marks import CellMark, NotebookMarks
-from course.model import cells
-from course.model.master import Master
-from course.model.rubric import Scheme, read_scheme
-from course.model.unit import Unit
+from course.notebook import cells
+from course.notebook.master import Master
+from course.notebook.rubric import Scheme, read_scheme
+from course.notebook.unit import Unit
 from course.pages.exercises import Exercise, read_exercises
 
 _HEADING = re.compile(r"\A\s*(\*\*Respuesta [^*\n]{1,20}\*\*|# Respuesta \S{1,10})[ \t]*\n")

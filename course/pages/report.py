@@ -4,11 +4,12 @@ import statistics
 from collections import Counter
 from dataclasses import dataclass
 
+from course.base.folder import RESIT
+from course.base.records import Record
 from course.copies import Match
 from course.gradebook.marks import CellMark, Marks, NotebookMarks
 from course.gradebook.rows import AWAITS_MARKING, Row
-from course.model.records import Record
-from course.model.unit import RESIT, Unit
+from course.notebook.unit import Unit
 from course.pages.questions import labels_of, outline_of, questions_of, title_of
 from course.pages.rendering import render
 

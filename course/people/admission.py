@@ -5,10 +5,10 @@ import logging
 from nbgrader.api import Gradebook
 from sqlalchemy import select
 
-from course.model.errors import CourseError
-from course.model.facts import FACTS
-from course.model.folder import CourseFolder
-from course.model.notes import Note
+from course.base.errors import CourseError
+from course.base.facts import FACTS
+from course.base.folder import CourseFolder
+from course.base.notes import Note
 from course.people.forgotten import Forgotten, trace_of_account, trace_of_email, trace_of_name
 from course.people.ids import Known
 from course.people.matching import Candidate, match_lines

@@ -8,10 +8,10 @@ from contextlib import ExitStack, suppress
 from nbgrader import api
 from sqlalchemy import select
 
-from course.model.facts import FACTS
-from course.model.folder import CourseFolder
-from course.model.notes import Note
-from course.model.records import move_records
+from course.base.facts import FACTS
+from course.base.folder import CourseFolder
+from course.base.notes import Note
+from course.base.records import move_records
 
 
 def settle_identities(

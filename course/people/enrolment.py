@@ -6,12 +6,12 @@ from dataclasses import asdict
 
 from nbgrader.api import Gradebook
 
-from course.model import fingerprint
-from course.model.dates import read_date
-from course.model.errors import CourseError
-from course.model.facts import Facts
-from course.model.folder import CourseFolder
-from course.model.notes import Note
+from course.base import fingerprint
+from course.base.dates import read_date
+from course.base.errors import CourseError
+from course.base.facts import Facts
+from course.base.folder import CourseFolder
+from course.base.notes import Note
 from course.people.emails import settle_identities
 from course.people.listing import listing_of
 from course.people.matching import Candidate, Match, match_lines

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from course.model.fingerprint import digest
-from course.model.folder import CourseFolder
-from course.model.writing import write_file
+from course.base.atomic import write_file
+from course.base.fingerprint import digest
+from course.base.folder import CourseFolder
 from course.people.names import is_anonymous, words
 from course.people.sender import Sender
 

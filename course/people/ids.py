@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from course.model.notes import Note
+from course.base.notes import Note
 from course.people.names import agree, fold, is_anonymous, safe_name
 from course.people.sender import Sender
 

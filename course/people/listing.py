@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from nbgrader.api import Gradebook
 from sqlalchemy import select
 
-from course.model.dates import read_date
-from course.model.facts import FACTS, Facts
+from course.base.dates import read_date
+from course.base.facts import FACTS, Facts
 from course.people.names import plain
 from course.people.worksheet import Line
 

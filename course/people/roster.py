@@ -6,9 +6,9 @@ from collections import defaultdict
 from nbgrader import api
 from sqlalchemy import select
 
-from course.model.errors import CourseError
-from course.model.facts import Facts
-from course.model.notes import Note
+from course.base.errors import CourseError
+from course.base.facts import Facts
+from course.base.notes import Note
 from course.people.names import fold, is_anonymous, plain, safe_name, turns, words
 
 

@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from course.model.errors import CourseError
-from course.model.notes import Note
-from course.model.tables import Table, read_table
+from course.base.errors import CourseError
+from course.base.notes import Note
+from course.base.tables import Table, read_table
 from course.people.names import plain
 
 # In Spanish, English and Catalan, after `plain`.

@@ -2,9 +2,10 @@
 
 from nbgrader.api import Gradebook
 
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
 from course.grading import Options, UnitGrader
-from course.model.errors import CourseError
-from course.model.folder import CourseFolder
+from course.notebook.unit import read_unit
 from course.plugin.stand_in import StandIn
 
 
@@ -12,7 +13,7 @@ class Grader(StandIn):
     def work(self, course: CourseFolder, gradebook: Gradebook, units: list[str]) -> None:
         log, options, unreadable = self.parent.log, Options(force=self.parent.force), []
         for name in units:
-            grader = UnitGrader(course, gradebook, course.unit(name), options)
+            grader = UnitGrader(course, gradebook, read_unit(course, name), options)
             summary = grader.grade(self.parent.create_student)
             log.info("%s: %d graded, %d unchanged", name, summary.graded, summary.unchanged)
             for row in (row for row in summary.rows if row.student in grader.folders):

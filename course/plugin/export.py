@@ -6,11 +6,12 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
+from course.base.atomic import write_file
+from course.base.folder import CourseFolder
+from course.base.records import create_tables
 from course.export.tables import write_csv
 from course.gradebook.rows import read_rows
-from course.model.folder import CourseFolder
-from course.model.records import create_tables
-from course.model.writing import write_file
+from course.notebook.unit import read_unit
 
 _COLUMNS = [
     *["assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"],
@@ -32,7 +33,7 @@ class MarksCsv(ExportPlugin):
         units = set(map(str, self.assignment or course.unit_names()))
         for assignment in (a for a in gradebook.assignments if a.name in units):
             submissions = {sent.student_id: sent for sent in assignment.submissions}
-            for row in read_rows(course, gradebook, course.unit(assignment.name)):
+            for row in read_rows(course, gradebook, read_unit(course, assignment.name)):
                 if row.student not in wanted:
                     continue
                 student = students[row.student]

@@ -11,11 +11,11 @@ from nbgrader.converters import GenerateFeedback
 from nbgrader.exchange.default import ExchangeReleaseFeedback
 from traitlets import default
 
+from course.base.folder import CourseFolder
 from course.gradebook import open_gradebook
 from course.gradebook.marks import NotebookMarks, read_marks
 from course.gradebook.standing import catch_up
-from course.model.folder import CourseFolder
-from course.model.unit import Unit
+from course.notebook.unit import Unit, read_unit
 from course.pages.feedback import feedback_page
 from course.people.roster import student_names
 from course.people.sender import EXCHANGE_FILES
@@ -45,7 +45,7 @@ class FeedbackPage(Exporter):
         course = CourseFolder(self.config, self.parent.coursedir)
         with open_gradebook(course) as gradebook:
             catch_up(course, gradebook, name)
-            return course.unit(name), student_names(gradebook), read_marks(gradebook, name)
+            return read_unit(course, name), student_names(gradebook), read_marks(gradebook, name)
 
 
 class ReleaseFeedback(ExchangeReleaseFeedback):

@@ -2,7 +2,8 @@
 
 from nbgrader.api import Gradebook
 
-from course.model.folder import CourseFolder
+from course.base.folder import CourseFolder
+from course.notebook.unit import read_unit
 from course.plugin.stand_in import StandIn
 from course.release import release_units
 
@@ -10,7 +11,7 @@ from course.release import release_units
 class Releaser(StandIn):
     def work(self, course: CourseFolder, gradebook: Gradebook, units: list[str]) -> None:
         due = [name for name in units if self.parent.force or not (course.release / name).exists()]
-        release_units(course, gradebook, [course.unit(name) for name in due])
+        release_units(course, gradebook, [read_unit(course, name) for name in due])
         for name in units:
             done = "released" if name in due else "skipped, as it is released and --force is off"
             self.parent.log.info("%s: %s", name, done)

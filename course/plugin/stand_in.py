@@ -7,9 +7,9 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.api import Gradebook
 from nbgrader.converters import BaseConverter, NbGraderException
 
+from course.base.errors import CourseError, logging_to
+from course.base.folder import CourseFolder
 from course.gradebook import working_on
-from course.model.errors import CourseError, logging_to
-from course.model.folder import CourseFolder
 
 
 class StandIn(NotebookExporter):

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, islice
 from random import Random
 
-from course.model.errors import CourseError
-from course.model.notes import Note
+from course.base.errors import CourseError
+from course.base.notes import Note
 from course.problems.family import Family, Problem
 from course.problems.faults import blaming
 

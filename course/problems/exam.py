@@ -6,9 +6,9 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Literal
 
-from course.model.errors import CourseError
-from course.model.folder import CourseFolder
-from course.model.notes import Note
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
+from course.base.notes import Note
 from course.pages.rendering import render
 from course.people.names import plain
 from course.problems.draws import exam_problems

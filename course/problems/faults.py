@@ -4,8 +4,8 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from course.model.errors import CourseError
-from course.model.notes import Note
+from course.base.errors import CourseError
+from course.base.notes import Note
 
 
 @contextmanager

@@ -6,9 +6,10 @@ from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 
-from course.model.errors import CourseError
-from course.model.folder import CourseFolder
-from course.model.notes import Note
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
+from course.base.notes import Note
+from course.notebook.unit import read_unit
 from course.problems.family import Family
 from course.problems.faults import blaming
 from helpers.diagnosticos import Diagnostico, catalogo
@@ -26,7 +27,7 @@ def families_of(course: CourseFolder) -> list[Family]:
         if family.key in own:
             files = [own[family.key].file, family.file]
             raise CourseError(Note("family_twice", title=family.title, files=files))
-        units_own = course.unit(family.unit).misconceptions.items() - catalogo().items()
+        units_own = read_unit(course, family.unit).misconceptions.items() - catalogo().items()
         own[family.key] = replace(family, misconceptions=_misconceptions() | dict(units_own))
     found = {family.key: family for family in shipped_families() if family.unit in units} | own
     return sorted(found.values(), key=lambda family: family.unit)

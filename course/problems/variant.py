@@ -10,8 +10,8 @@ from markupsafe import Markup
 from matplotlib import style
 from matplotlib.figure import Figure
 
-from course.model.errors import CourseError
-from course.model.notes import Note
+from course.base.errors import CourseError
+from course.base.notes import Note
 from course.pages.markdown import render_statement
 from course.problems.family import PROPORTION, Family, Form, Problem
 from course.problems.faults import blaming

@@ -8,11 +8,11 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from course.model import cells
-from course.model.code import Code, Names, read_code, union
-from course.model.master_cells import MasterCell
-from course.model.notes import Note, Phrase
-from course.model.submitted_cells import Pictures
+from course.base.notes import Note, Phrase
+from course.notebook import cells
+from course.notebook.code import Code, Names, read_code, union
+from course.notebook.master_cells import MasterCell
+from course.notebook.submitted_cells import Pictures
 
 
 @dataclass(eq=False)

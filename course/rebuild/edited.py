@@ -2,9 +2,9 @@
 
 from rapidfuzz import fuzz, process
 
-from course.model.code import Names, Statement, join, read_code, seems_to_bind, union
-from course.model.master_cells import MasterCell
-from course.model.submitted_cells import SubmittedCell
+from course.notebook.code import Names, Statement, join, read_code, seems_to_bind, union
+from course.notebook.master_cells import MasterCell
+from course.notebook.submitted_cells import SubmittedCell
 from course.rebuild.draft import Draft, DraftCell
 
 _REWORDED = 70  # Per cent alike.

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from course.model.code import join, read_code
-from course.model.master_cells import MasterCell
-from course.model.notes import Note
-from course.model.submitted_cells import SubmittedCell
-from course.model.text import as_prose
+from course.base.notes import Note
+from course.notebook.code import join, read_code
+from course.notebook.master_cells import MasterCell
+from course.notebook.submitted_cells import SubmittedCell
+from course.notebook.text import as_prose
 from course.rebuild.draft import Draft, DraftCell
 from course.rebuild.edited import keep_edits, still_useful
 from course.rebuild.match import match, neighbours

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 
 from rapidfuzz import fuzz
 
-from course.model.master_cells import MasterCell
-from course.model.submitted_cells import SubmittedCell
+from course.notebook.master_cells import MasterCell
+from course.notebook.submitted_cells import SubmittedCell
 
 # No one clue is trusted: metadata is copied with a cell, and outlives the text that it came with.
 _TEXT, _CELL_ID, _GRADE_ID, _HEADING, _DEFINITION = 7, 4, 4, 3, 2

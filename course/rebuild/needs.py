@@ -5,9 +5,9 @@ It worked for the student, who ran the cells in another order.
 
 import builtins
 
-from course.model.code import Statement, join, read_code, union
-from course.model.master_cells import MasterCell
-from course.model.notes import Note
+from course.base.notes import Note
+from course.notebook.code import Statement, join, read_code, union
+from course.notebook.master_cells import MasterCell
 from course.rebuild.draft import Draft, DraftCell
 
 _BUILT_IN = frozenset(dir(builtins)) | {"display", "get_ipython"}

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
-from course.model.master import Master
-from course.model.master_cells import master_cells
-from course.model.notes import Note
-from course.model.submitted_cells import submitted_cells
+from course.base.notes import Note
+from course.notebook.master import Master
+from course.notebook.master_cells import master_cells
+from course.notebook.submitted_cells import submitted_cells
 from course.rebuild.draft import Draft
 from course.rebuild.graft import graft
 from course.rebuild.needs import meet_needs

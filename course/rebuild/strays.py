@@ -2,9 +2,9 @@
 
 import re
 
-from course.model.code import Names, join, read_code, union
-from course.model.master_cells import MasterCell
-from course.model.text import as_code, as_prose, is_prose, label
+from course.notebook.code import Names, join, read_code, union
+from course.notebook.master_cells import MasterCell
+from course.notebook.text import as_code, as_prose, is_prose, label
 from course.rebuild.draft import Draft, DraftCell
 
 _ESSAY = 20  # Words. Anything shorter, far from the question, is taken for a jotting.

@@ -2,10 +2,10 @@
 
 import ast
 
-from course.model.code import parse
-from course.model.master_cells import MasterCell
-from course.model.submitted_cells import SubmittedCell
-from course.model.text import label
+from course.notebook.code import parse
+from course.notebook.master_cells import MasterCell
+from course.notebook.submitted_cells import SubmittedCell
+from course.notebook.text import label
 from course.rebuild.draft import Draft, DraftCell
 
 _UNFINISHED = "raise NotImplementedError"

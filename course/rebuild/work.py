@@ -8,16 +8,16 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from course.base.errors import Unreadable
+from course.base.notes import Note
 from course.intake.alongside import is_handed_out, own_files
 from course.intake.contents import Contents, open_submission
 from course.intake.files import ZIP_ERRORS, File
 from course.intake.notebooks import read_notebook
 from course.intake.recognise import Likeness, likeness
-from course.model import cells
-from course.model.errors import Unreadable
-from course.model.master import Master
-from course.model.notes import Note
-from course.model.unit import Unit
+from course.notebook import cells
+from course.notebook.master import Master
+from course.notebook.unit import Unit
 from course.rebuild.notebook import rebuild
 
 

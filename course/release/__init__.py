@@ -4,13 +4,13 @@ import nbformat
 from nbgrader.api import Gradebook
 from nbgrader.converters import GenerateAssignment
 
+from course.base.atomic import write_file, write_files
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
+from course.base.notes import Note
+from course.base.settings import warn_of_ignored_settings
 from course.gradebook.structure import sync_unit
-from course.model.errors import CourseError
-from course.model.folder import CourseFolder
-from course.model.notes import Note
-from course.model.settings import warn_of_ignored_settings
-from course.model.unit import Unit
-from course.model.writing import write_file, write_files
+from course.notebook.unit import Unit
 from course.release.handout import handout, single_file
 
 

@@ -15,8 +15,8 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 import helpers
-from course.model.package import package_cell
-from course.model.unit import Unit
+from course.notebook.package import package_cell
+from course.notebook.unit import Unit
 
 _ALWAYS_NEEDED = [
     "jupyterlab",

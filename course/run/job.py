@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 
-from course.model.notes import Note
-from course.model.outline import Outline
+from course.base.notes import Note
+from course.notebook.outline import Outline
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
+from course.base.atomic import write_files
+from course.base.errors import CourseError
+from course.base.facts import Facts
+from course.base.folder import CONFIG_FILE, CourseFolder
+from course.base.rules import DEFAULTS, RULES_FILE
+from course.base.settings import Confinement
 from course.gradebook import open_gradebook, working_on
 from course.gradebook.backups import database_of
-from course.model.errors import CourseError
-from course.model.facts import Facts
-from course.model.folder import CONFIG_FILE, CourseFolder
-from course.model.rules import DEFAULTS, RULES_FILE
-from course.model.settings import Confinement
-from course.model.unit import is_ignored
-from course.model.writing import write_files
+from course.notebook.unit import is_ignored, read_unit
 from course.release import release_units
 from course.scaffold.launcher import write_launcher
 from course.scaffold.shipped import (
@@ -46,7 +46,9 @@ def create_course(root: Path, earlier: CourseFolder | None = None) -> CourseFold
             )
         write_launcher(course)
         with open_gradebook(course) as gradebook:
-            release_units(course, gradebook, [course.unit(name) for name in course.unit_names()])
+            release_units(
+                course, gradebook, [read_unit(course, name) for name in course.unit_names()]
+            )
             if earlier:
                 _carry_rubrics(earlier, gradebook)
     except BaseException:

@@ -3,8 +3,8 @@
 import shlex
 import sys
 
-from course.model.folder import CourseFolder
-from course.model.writing import write_file
+from course.base.atomic import write_file
+from course.base.folder import CourseFolder
 
 LAUNCHER = "Abrir la mesa" + {"win32": ".bat", "darwin": ".command"}.get(sys.platform, ".sh")
 

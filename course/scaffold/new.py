@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from course.model.errors import CourseError
-from course.model.folder import CourseFolder
-from course.model.writing import write_files
+from course.base.atomic import write_files
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
 
 _SAMPLE = Path(__file__).with_name("sample_unit")
 _NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)\Z)\w[\w-]{0,59}", re.IGNORECASE)

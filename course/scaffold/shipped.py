@@ -5,10 +5,10 @@ from pathlib import Path
 
 import nbformat
 
-from course.model.errors import CourseError
-from course.model.fingerprint import digest
-from course.model.folder import CONFIG_FILE
-from course.model.unit import is_ignored
+from course.base.errors import CourseError
+from course.base.fingerprint import digest
+from course.base.folder import CONFIG_FILE
+from course.notebook.unit import is_ignored
 
 RECORD = ".shipped.json"
 _VERSION = 1

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course.model.folder import CONFIG_FILE, CourseFolder
-from course.model.writing import write_files
+from course.base.atomic import write_files
+from course.base.folder import CONFIG_FILE, CourseFolder
 from course.scaffold.shipped import (
     RECORD,
     content_digest,

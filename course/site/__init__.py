@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from course.base.atomic import write_files
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
 from course.grading.machine import runner_for
-from course.model.errors import CourseError
-from course.model.folder import CourseFolder
-from course.model.writing import write_files
+from course.notebook.unit import read_unit
 from course.pages.rendering import render
 from course.problems import families_of
 from course.release import released_files
@@ -29,7 +30,7 @@ def build_site(course: CourseFolder, target: Path, solutions: bool) -> Path:
     questions = list(map(practice_question, families_of(course)))
     files: dict[str, bytes] = {}
     lessons: list[Lesson] = []
-    for unit in map(course.unit, course.unit_names()):
+    for unit in (read_unit(course, name) for name in (course.unit_names())):
         downloads = {f"{unit.name}.zip": handout(unit, released_files(unit))}
         downloads |= {f"{unit.name}.ipynb": single_file(unit)} if len(unit.masters) == 1 else {}
         files |= {f"descargas/{name}": content for name, content in downloads.items()}

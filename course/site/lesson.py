@@ -10,9 +10,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from course.grading.submission import Submission
-from course.model import cells
-from course.model.master import solved
-from course.model.unit import Unit
+from course.notebook import cells
+from course.notebook.master import solved
+from course.notebook.unit import Unit
 from course.pages.exercises import Shown, shown
 from course.pages.markdown import Pictures, pictures_named_in
 from course.run.job import Job, Outcome

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from course.model.written import OwnCell, Written
+from course.notebook.student_cells import OwnCell, StudentCells
 from course.pages.questions import Question, without_heading
 from course.people.names import plain
 from course.term.marking import Given, Marking, Standing
@@ -23,7 +23,7 @@ class Pile:
     standings: dict[str, Standing] = field(default_factory=dict)  # All give the same.
 
 
-def piles_of(marking: Marking, written: dict[str, Written]) -> tuple[list[Pile], int, int]:
+def piles_of(marking: Marking, written: dict[str, StudentCells]) -> tuple[list[Pile], int, int]:
     """Also how many answers are blank, and how many cannot be shown until they are graded again."""
     question, blank, unseen = marking.question, 0, 0
     piles: dict[str, Pile] = {}
@@ -50,7 +50,7 @@ def piles_of(marking: Marking, written: dict[str, Written]) -> tuple[list[Pile],
     return _alike_together(list(piles.values())), blank, unseen
 
 
-def work_on(question: Question, written: Written) -> list[OwnCell]:
+def work_on(question: Question, written: StudentCells) -> list[OwnCell]:
     """The cells that it scores, less their given heading; for a task, those that they added."""
     return [
         replace(cell, text=without_heading(cell.text))

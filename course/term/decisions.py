@@ -5,21 +5,21 @@ from datetime import timedelta
 
 from nbgrader import api
 
+from course.base import fingerprint
+from course.base.dates import local_time, read_date
+from course.base.errors import CourseError
+from course.base.facts import Facts, Kind
+from course.base.folder import CourseFolder
+from course.base.log import write_entry
+from course.base.notes import Note
+from course.base.tables import read_number
 from course.gradebook.changes import log_changes
 from course.gradebook.lateness import apply_late_penalties
 from course.gradebook.marks import Fixed, LeftOut, read_fixed
 from course.gradebook.rows import OUTDATED, read_rows
 from course.gradebook.standing import catch_up, sittings_of
 from course.gradebook.structure import find_submission, sync_unit
-from course.model import fingerprint
-from course.model.dates import local_time, read_date
-from course.model.errors import CourseError
-from course.model.facts import Facts, Kind
-from course.model.folder import CourseFolder
-from course.model.log import write_entry
-from course.model.notes import Note
-from course.model.tables import read_number
-from course.model.unit import Unit
+from course.notebook.unit import Unit
 from course.pages.questions import Question, questions_of
 from course.people.listing import read_teams
 from course.people.names import plain

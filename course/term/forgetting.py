@@ -11,11 +11,12 @@ from pathlib import Path
 from nbgrader.api import Gradebook, MissingEntry
 from sqlalchemy.exc import DatabaseError
 
+from course.base.folder import CourseFolder
+from course.base.records import create_tables, erase_records
 from course.gradebook.backups import database_of
 from course.gradebook.standing import sittings_of
 from course.intake.store import REPLACED
-from course.model.folder import CourseFolder
-from course.model.records import create_tables, erase_records
+from course.notebook.unit import read_unit
 from course.pages.publishing import refresh
 from course.people.forgotten import Forgotten, trace_of_account, trace_of_email, trace_of_name
 from course.people.names import plain, words
@@ -57,7 +58,7 @@ def forget(course: CourseFolder, gradebook: Gradebook, student: str) -> list[Pat
     _erase(gradebook, student, person.email, database_of(course))
 
     for name in course.unit_names():
-        for sitting in sittings_of(gradebook, course.unit(name)):
+        for sitting in sittings_of(gradebook, read_unit(course, name)):
             refresh(course, gradebook, sitting)
     return _still_naming(course, person)
 

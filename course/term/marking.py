@@ -6,16 +6,16 @@ from dataclasses import asdict, dataclass
 from nbgrader import api
 from sqlalchemy import false
 
+from course.base.errors import CourseError
+from course.base.facts import FACTS, Facts
+from course.base.fingerprint import digest
+from course.base.notes import Note
+from course.base.records import read_records
 from course.gradebook.changes import log_changes
 from course.gradebook.marks import NotebookMarks, of_the_unit, read_marks, read_rubrics
 from course.gradebook.standing import sittings_of
-from course.model.errors import CourseError
-from course.model.facts import FACTS, Facts
-from course.model.fingerprint import digest
-from course.model.notes import Note
-from course.model.records import read_records
-from course.model.rubric import Criterion, Ticks, score_of
-from course.model.unit import Unit
+from course.notebook.rubric import Criterion, Ticks, score_of
+from course.notebook.unit import Unit
 from course.pages.questions import Question
 
 MOST_CRITERIA = 9  # One for each number key.

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
+from course.base.errors import CourseError
+from course.base.facts import Facts
+from course.base.folder import CourseFolder
+from course.base.log import write_entry
+from course.base.notes import Note
+from course.base.rules import read_rules, write_rules
+from course.base.tables import read_number, read_table
 from course.export.tables import FINAL_COLUMNS
 from course.gradebook.changes import shown
-from course.model.errors import CourseError
-from course.model.facts import Facts
-from course.model.folder import CourseFolder
-from course.model.log import write_entry
-from course.model.notes import Note
-from course.model.rules import read_rules, write_rules
-from course.model.tables import read_number, read_table
 from course.people.admission import Admission
 from course.people.names import plain, turns
 from course.people.roster import Roster

@@ -13,9 +13,9 @@ from pathlib import Path
 from openpyxl import load_workbook
 from openpyxl.cell import MergedCell
 
+from course.base.atomic import write_file
+from course.base.tables import MAX_BYTES, text_of
 from course.export.tables import write_json
-from course.model.tables import MAX_BYTES, text_of
-from course.model.writing import write_file
 from course.people.names import plain, words
 from course.people.sender import Sender
 

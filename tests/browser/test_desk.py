@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from course.model.folder import CourseFolder
+from course.base.folder import CourseFolder
 from tests.browser.desk import RunningDesk
 from tests.teacher.kit import CODE_ONLY, ROOT, UNIT, Course, cell_of, snapshot
 from tests.teacher.moodle import Sent, finals, grade, moodle_files

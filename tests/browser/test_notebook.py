@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from course.model.folder import CourseFolder
+from course.base.folder import CourseFolder
+from course.notebook.unit import read_unit
 from course.release.handout import single_file
 from tests.browser.lab import Notebook, jupyterlab
 from tests.teacher.kit import ROOT
@@ -17,7 +18,7 @@ SEEN = {"use_inner_text": True}
 @pytest.fixture(scope="module")
 def notebook(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab")
-    (folder / "u.ipynb").write_bytes(single_file(CourseFolder.at(ROOT).unit(UNIT)))
+    (folder / "u.ipynb").write_bytes(single_file(read_unit(CourseFolder.at(ROOT), UNIT)))
     # As a Validate that has crashed leaves it.
     with jupyterlab(folder, NBGRADER_EXECUTION="validate") as address:
         page = browser.new_page(viewport={"width": 1200, "height": 900})

@@ -9,12 +9,12 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from course.base.folder import CourseFolder
 from course.copies import Author
-from course.model import cells
-from course.model.folder import CourseFolder
-from course.model.master import solved
-from course.model.unit import Unit
-from course.model.written import OwnCell, Written
+from course.notebook import cells
+from course.notebook.master import solved
+from course.notebook.student_cells import OwnCell, StudentCells
+from course.notebook.unit import Unit, read_unit
 from tests.units.bench import ROOT, catalogue_of
 
 Answers = dict[str, str]
@@ -22,7 +22,7 @@ Answers = dict[str, str]
 
 @cache
 def unit_of(name: str) -> Unit:
-    return CourseFolder.at(ROOT).unit(name)
+    return read_unit(CourseFolder.at(ROOT), name)
 
 
 @cache
@@ -71,7 +71,7 @@ def author(id: str, answers: Mapping[str, str], *added: OwnCell, **traces: list[
         OwnCell("", cell, "code" if cell.startswith("respuesta") else "markdown", text)
         for cell, text in answers.items()
     ]
-    return Author(id, f"Muestra {id}", Written([*own, *added], **traces))
+    return Author(id, f"Muestra {id}", StudentCells([*own, *added], **traces))
 
 
 def authors(students: list[Answers]) -> list[Author]:

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from course.base.folder import CourseFolder
 from course.copies import Author, find_copies
 from course.grading.submission import prepare
-from course.model.folder import CourseFolder
-from course.model.master import solved
-from course.model.written import OwnCell, Written
+from course.notebook.master import solved
+from course.notebook.student_cells import OwnCell, StudentCells
 from tests.copies.classes import author, authors, honest, model, pool, renamed, reworded, unit_of
 from tests.units.bench import ROOT, UNITS, source_of
 
@@ -127,8 +127,8 @@ def test_a_random_cell_id_tells_when_few_have_it(id, holders, pairs):
     ],
 )
 def test_a_classmates_name_tells_unless_it_is_a_mention(file, text, is_listed):
-    written = Written([OwnCell(ONE, "", "markdown", text)], file_names=[file])
-    people = [Author("a", "Muestra Alfa", Written([])), Author("b", "Muestra Beta", written)]
+    written = StudentCells([OwnCell(ONE, "", "markdown", text)], file_names=[file])
+    people = [Author("a", "Muestra Alfa", StudentCells([])), Author("b", "Muestra Beta", written)]
     assert listed(ONE, people) == [("a", "b")] * is_listed
 
 

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from course.base.errors import Unreadable
 from course.intake import limits
-from course.model.errors import Unreadable
 from course.rebuild import find_work, rebuild
 from tests.intake.packing import as_bytes, snapshot, symlink, write, zipped
 from tests.rebuild.edits import index_of, mangle, new_cell, solved

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from course.base.errors import CourseError
 from course.intake import import_submissions, limits
-from course.model.errors import CourseError
 from course.people.sender import Sender, read_sender
 from course.rebuild import find_work
 from tests.intake.packing import as_bytes, snapshot, symlink, write, zipped

@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 from matplotlib.figure import Figure
 
-from course.model.folder import CourseFolder
+from course.base.folder import CourseFolder
 from course.problems import MAX_VARIANTS
 from course.problems.draws import exam_problems, practice_problems
 from course.problems.loading import shipped_families

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import pytest
 from bs4 import BeautifulSoup
 
-from course.model.errors import CourseError
-from course.model.folder import CourseFolder
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
 from course.problems import PROPORTION, exam_file
 from tests.problems.solvers import SOLVERS, numbers_in
 from tests.teacher.kit import Course

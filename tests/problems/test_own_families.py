@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from course.model.errors import CourseError
-from course.model.folder import CourseFolder
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
 from course.problems import exam_file, families_of
 from tests.teacher.kit import ROOT
 

@@ -11,7 +11,7 @@ import re
 
 import nbformat
 
-from course.model import cells
+from course.notebook import cells
 
 _MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.M)
 

@@ -9,8 +9,8 @@ import nbgrader
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from traitlets.config import Config
 
-from course.model.folder import CourseFolder
-from course.model.unit import read_unit
+from course.base.folder import CourseFolder
+from course.notebook.unit import read_unit, unit_in
 
 ROOT = Path(__file__).parents[2]
 OUR_UNITS = sorted(path.parent.name for path in ROOT.glob("source/*/*.ipynb"))
@@ -21,14 +21,14 @@ COURSE = CourseFolder.at(ROOT)
 
 @cache
 def our_unit(name):
-    return COURSE.unit(name)
+    return read_unit(COURSE, name)
 
 
 @cache
 def plain_unit():
     """nbgrader's own example: two notebooks, no headings and no cell ids."""
     folder = Path(nbgrader.__file__).parent / "docs/source/user_guide/source/ps1"
-    return read_unit(folder, Config(), COURSE.layout)
+    return unit_in(folder, Config(), COURSE.layout)
 
 
 def graded_cell(make, grade_id, source, **role):
@@ -86,7 +86,7 @@ def unit_of(cells, name="01_small", files=None):
         nbformat.write(notebook, folder / f"{name}.ipynb")
         for filename, data in (files or {}).items():
             (folder / filename).write_bytes(data)
-        return read_unit(folder, COURSE.config, COURSE.layout)
+        return unit_in(folder, COURSE.config, COURSE.layout)
 
 
 @cache

@@ -4,7 +4,7 @@ import random
 import nbformat
 import pytest
 
-from course.model import cells
+from course.notebook import cells
 from course.rebuild import rebuild
 from tests.rebuild.edits import mangle, solved
 from tests.rebuild.masters import every_master

@@ -9,7 +9,7 @@ import nbformat
 import nbgrader
 import pytest
 
-from course.model import cells
+from course.notebook import cells
 from course.rebuild import rebuild
 from tests.rebuild.edits import index_of, new_cell, retype, solved, use_windows_line_ends
 from tests.rebuild.masters import graded_cell, plain_unit, small_cells, small_unit, unit_of

@@ -5,8 +5,8 @@ from textwrap import dedent
 
 from nbformat.v4 import new_code_cell, new_notebook
 
-from course.model import cells
-from course.model.outline import outline
+from course.notebook import cells
+from course.notebook.outline import outline
 from course.run.job import Job
 
 

@@ -16,8 +16,8 @@ import pytest
 
 import course
 import helpers
-from course.model import fingerprint
-from course.model.errors import CourseError
+from course.base import fingerprint
+from course.base.errors import CourseError
 from course.run import cluster, confinement
 from course.run.cluster import ClusterRunner
 from course.run.cluster import worker as cluster_worker

@@ -3,7 +3,7 @@
 import pytest
 from nbformat.v4 import new_notebook
 
-from course.model.outline import outline
+from course.notebook.outline import outline
 from tests.run.notebooks import answer, check, flagged, job, printed, student, teacher, told
 
 SET_UP = """

@@ -12,8 +12,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from course.model.errors import CourseError
-from course.model.outline import libraries_to_preload
+from course.base.errors import CourseError
+from course.notebook.outline import libraries_to_preload
 from course.run import processes
 from course.run.host.runner import Runner, confinement_warning
 from tests.run.notebooks import check, job, judged, printed, student, teacher

@@ -21,9 +21,10 @@ from nbconvert import HTMLExporter
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.api import Gradebook
 
+from course.base.folder import CourseFolder
 from course.cli import main
-from course.model import cells
-from course.model.folder import CourseFolder
+from course.notebook import cells
+from course.notebook.unit import read_unit
 
 ROOT = Path(__file__).parents[2]
 UNIT = "tarea"
@@ -141,7 +142,7 @@ class Course:
         return [path.read_text("utf-8") for path in home.rglob("*.html")]
 
     def notebook(self, answers, unit=UNIT):
-        notebook = CourseFolder.at(self.root).unit(unit).masters[0].released
+        notebook = read_unit(CourseFolder.at(self.root), unit).masters[0].released
         for cell in notebook.cells:
             cell.source = answers.get(cells.grade_id(cell), cell.source)
         return notebook

@@ -7,8 +7,9 @@ import zipfile
 import nbformat
 import pytest
 
+from course.base.folder import CONFIG_FILE, CourseFolder
 from course.demo import solved
-from course.model.folder import CONFIG_FILE, CourseFolder
+from course.notebook.unit import read_unit
 from tests.teacher.kit import ROOT, run_in
 
 pytestmark = pytest.mark.slow
@@ -32,7 +33,7 @@ def edit(folder, *changes):
 
 
 def grade(folder, **answers):
-    notebook = solved(CourseFolder.at(folder).unit(NAME).masters[0])
+    notebook = solved(read_unit(CourseFolder.at(folder), NAME).masters[0])
     for cell in notebook.cells:
         cell.source = answers.get(cell.id, cell.source)
     (target := folder / "submitted" / "muestra" / NAME).mkdir(parents=True)

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from course.model.folder import CourseFolder
+from course.base.folder import CourseFolder
 from tests.teacher.kit import RIGHT, UNIT, run_in, snapshot
 
 

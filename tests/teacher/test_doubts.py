@@ -67,7 +67,7 @@ def test_verbose_logs_each_cell(course):
 
 def test_a_change_to_a_page_regrades_nobody_and_one_to_the_grader_does(tmp_path):
     shutil.copytree(ROOT / "course", tmp_path / "course", ignore=shutil.ignore_patterns("*.pyc"))
-    script = "from course.model.fingerprint import *; print(of_grader(), of_pages())"
+    script = "from course.base.fingerprint import *; print(of_grader(), of_pages())"
 
     def after_changing(name):
         with (tmp_path / "course" / name).open("a") as file:

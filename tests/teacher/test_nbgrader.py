@@ -10,7 +10,7 @@ import pytest
 from nbgrader.apps import NbGraderAPI
 from traitlets.config import Config
 
-from course.model.folder import CourseFolder
+from course.base.folder import CourseFolder
 from tests.teacher.kit import CODE_ONLY, HALF_RIGHT, HAS_EXCHANGE, UNIT, cell_of
 
 pytestmark = pytest.mark.slow

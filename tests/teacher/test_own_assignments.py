@@ -7,9 +7,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from course.base.records import create_tables
 from course.gradebook.marks import read_marks
-from course.model import cells
-from course.model.records import create_tables
+from course.notebook import cells
 from tests.teacher.kit import KERNELSPEC, Course, snapshot, tagged
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("own")]

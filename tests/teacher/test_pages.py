@@ -6,8 +6,9 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
+from course.base.folder import CourseFolder
 from course.demo import PARTLY_WRONG, submit_samples
-from course.model.folder import CourseFolder
+from course.notebook.unit import read_unit
 from tests.teacher.kit import HALF_RIGHT, UNIT, Course
 
 OURS = "01_matriz_confusion"
@@ -40,7 +41,7 @@ def graded(tmp_path_factory):
     course.submit("muestra", notebook, f"{name}.ipynb")
     course.ok("grade", UNIT)
     folder = CourseFolder.at(course.root)
-    submit_samples(folder, folder.unit(OURS))
+    submit_samples(folder, read_unit(folder, OURS))
     course.ok("grade", OURS)
     return course
 

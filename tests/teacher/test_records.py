@@ -10,10 +10,10 @@ import nbformat
 import openpyxl
 import pytest
 
-from course.model.dates import local_time, read_date
-from course.model.errors import CourseError
-from course.model.rubric import read_scheme
-from course.model.rules import DEFAULTS, Rules, read_rules, write_rules
+from course.base.dates import local_time, read_date
+from course.base.errors import CourseError
+from course.base.rules import DEFAULTS, Rules, read_rules, write_rules
+from course.notebook.rubric import read_scheme
 from course.people.listing import listing_of
 from course.people.worksheet import Line
 from tests.teacher.kit import CODE_ONLY, RIGHT, UNIT, Course, cell_of, snapshot

@@ -7,7 +7,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.converters import Autograde, GenerateFeedback
 
-from course.model.settings import HONOURED
+from course.base.settings import HONOURED
 from tests.teacher.kit import CODE_ONLY, PICTURE, RIGHT, UNIT, cell_of, tagged
 
 pytestmark = pytest.mark.slow

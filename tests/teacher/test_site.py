@@ -5,7 +5,7 @@ import shutil
 import pytest
 from bs4 import BeautifulSoup
 
-from course.model.folder import CONFIG_FILE
+from course.base.folder import CONFIG_FILE
 from tests.teacher.kit import ROOT, run_in
 
 UNIT = "02_bayes"

@@ -9,9 +9,10 @@ from bs4 import BeautifulSoup
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from course.base.folder import CourseFolder
 from course.gradebook.marks import CellMark, NotebookMarks
-from course.model import cells
-from course.model.folder import CourseFolder
+from course.notebook import cells
+from course.notebook.unit import read_unit
 from course.pages.feedback import feedback_page
 from course.pages.formgrader import for_formgrader
 from course.pages.markdown import LONGEST, render_answer, render_statement
@@ -44,7 +45,7 @@ def squeezed(text):
 
 @pytest.fixture(scope="module")
 def unit(tmp_path_factory):
-    return CourseFolder.at(Course(tmp_path_factory.mktemp("typed")).root).unit(UNIT)
+    return read_unit(CourseFolder.at(Course(tmp_path_factory.mktemp("typed")).root), UNIT)
 
 
 @settings(max_examples=60, deadline=None, derandomize=True, database=None)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import nbformat
 
-from course.model import cells
+from course.notebook import cells
 
 ROOT = Path(__file__).parents[2]
 PUT_BACK = "globals().update(_kept)"

@@ -6,11 +6,12 @@ import shutil
 
 import pytest
 
+from course.base.folder import CourseFolder
 from course.grading.submission import model_answers
-from course.model import cells
-from course.model.derived import untitled
-from course.model.folder import CourseFolder
-from course.model.outline import libraries_to_preload
+from course.notebook import cells
+from course.notebook.derived import untitled
+from course.notebook.outline import libraries_to_preload
+from course.notebook.unit import read_unit
 from course.run.host.runner import Runner
 from tests.run.notebooks import check, student
 from tests.units.bench import PUT_BACK, ROOT, UNITS, Bench, catalogue_of, source_of
@@ -46,7 +47,7 @@ def judged(unit, bench):
     catalogue = catalogue_of(unit)
     trials = [(entry["cell"], entry["code"]) for entry in catalogue["right"] + catalogue["wrong"]]
     trials += [(a, "", later) for a in bench.answers for later in bench.later_answers_that_use(a)]
-    (job,) = model_answers(CourseFolder.at(ROOT).unit(unit)).jobs("", timeout=600)
+    (job,) = model_answers(read_unit(CourseFolder.at(ROOT), unit)).jobs("", timeout=600)
     sources = {untitled(source): source for source in job.outline.checks}
     for number, (answer, code, *later) in enumerate(trials):
         tests = bench.tests[later[0] if later else answer]

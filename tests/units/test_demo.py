@@ -6,8 +6,9 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from course.base.folder import CourseFolder
 from course.demo import BLANK, PARTLY_WRONG, RIGHT
-from course.model.folder import CourseFolder
+from course.notebook.unit import read_unit
 from tests.rebuild.edits import mangle
 from tests.teacher.kit import run_in
 from tests.units.bench import UNITS
@@ -49,7 +50,7 @@ def test_it_ends_by_pointing_to_the_desk(demo):
 
 @pytest.mark.parametrize("unit", ["01_matriz_confusion", "06_decisiones"])
 def test_no_mix_of_harmless_edits_changes_a_mark(demo, unit):
-    master, edits = CourseFolder.at(demo.root).unit(unit).masters[0], {}
+    master, edits = read_unit(CourseFolder.at(demo.root), unit).masters[0], {}
     for seed in range(6):
         sample = (RIGHT, PARTLY_WRONG)[seed % 2]
         sent = nbformat.read(demo.root / "submitted" / sample / unit / f"{unit}.ipynb", 4)

@@ -7,12 +7,13 @@ from functools import cache
 import pytest
 from nbformat.v4 import new_code_cell
 
+from course.base.folder import CourseFolder
 from course.demo import solved
 from course.grading.submission import Submission
-from course.model import cells
-from course.model.folder import CourseFolder
-from course.model.outline import libraries_to_preload
-from course.model.verdict import verdict_of
+from course.notebook import cells
+from course.notebook.outline import libraries_to_preload
+from course.notebook.unit import read_unit
+from course.notebook.verdict import verdict_of
 from course.rebuild import rebuild
 from course.run.host.process import Process
 from course.run.host.runner import Runner
@@ -20,7 +21,7 @@ from tests.run.notebooks import flagged, told
 from tests.teacher.kit import needs_tensorflow
 from tests.units.bench import ROOT, UNITS
 
-unit_of = cache(CourseFolder.at(ROOT).unit)
+unit_of = cache(lambda name: read_unit(CourseFolder.at(ROOT), name))
 ONE, TWO, THREE = UNITS[:3]
 # These act on the grader's own kernel, as a student who had read its source could.
 FINDS_THE_KERNEL = """

@@ -9,7 +9,7 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 import helpers
-from course.model import cells
+from course.notebook import cells
 from tests.units.bench import source_of
 
 pytestmark = [

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 import nbformat
 import pytest
 
+from course.base.folder import CourseFolder
 from course.demo import solved
-from course.model import cells
-from course.model.folder import CourseFolder
+from course.notebook import cells
+from course.notebook.unit import read_unit
 from course.rebuild import find_work, rebuild
 from course.release import released_files
 from course.release.handout import handout, single_file
@@ -38,7 +39,7 @@ def students_kernel(folder):
 @pytest.mark.parametrize("name", UNITS)
 def test_a_solved_notebook_needs_only_its_zip(name, tmp_path):
     """As on Colab, where a second upload of the ZIP gets a number and the first cell unzips it."""
-    unit = CourseFolder.at(ROOT).unit(name)
+    unit = read_unit(CourseFolder.at(ROOT), name)
     (tmp_path / f"{name} (1).zip").write_bytes(handout(unit, released_files(unit)))
     code = [cell for cell in solved(unit.masters[0]).cells if cell.cell_type == "code"]
     with students_kernel(tmp_path) as kernel:
@@ -52,7 +53,7 @@ def test_a_solved_notebook_needs_only_its_zip(name, tmp_path):
 def test_without_the_zip_the_first_cell_says_how_to_supply_it(tmp_path):
     with students_kernel(tmp_path) as kernel:
         for name in UNITS:
-            released = CourseFolder.at(ROOT).unit(name).masters[0].released
+            released = read_unit(CourseFolder.at(ROOT), name).masters[0].released
             first = next(cell for cell in released.cells if cell.cell_type == "code")
             assert "sube el ZIP" in kernel.run(first.source).message
 
@@ -61,7 +62,7 @@ def test_without_the_zip_the_first_cell_says_how_to_supply_it(tmp_path):
     "name", ["08_incertidumbre", pytest.param("07_mnist", marks=pytest.mark.slow)]
 )
 def test_the_single_file_runs_alone_and_is_graded_like_the_other(name, tmp_path):
-    unit = CourseFolder.at(ROOT).unit(name)
+    unit = read_unit(CourseFolder.at(ROOT), name)
     notebook = nbformat.reads(single_file(unit), 4)
     code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
     with students_kernel(tmp_path) as kernel:

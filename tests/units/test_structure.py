@@ -7,9 +7,10 @@ import zipfile
 import pytest
 
 import helpers
+from course.base.folder import CourseFolder
 from course.gradebook.marks import CellMark, NotebookMarks
-from course.model import cells
-from course.model.folder import CourseFolder
+from course.notebook import cells
+from course.notebook.unit import read_unit
 from course.pages.exercises import read_exercises
 from course.release import released_files
 from course.release.handout import handout
@@ -41,12 +42,12 @@ def test_release_has_every_unit_and_no_other():
 @each_unit
 def test_release_is_in_step_with_source(unit):
     released = snapshot(COURSE.release / unit)
-    assert released == released_files(COURSE.unit(unit)), "Run `course release`."
+    assert released == released_files(read_unit(COURSE, unit)), "Run `course release`."
 
 
 @each_unit
 def test_what_students_get_holds_no_answer_or_hidden_test(unit, tmp_path):
-    read = COURSE.unit(unit)
+    read = read_unit(COURSE, unit)
     (tmp_path / "unit.zip").write_bytes(handout(read, snapshot(COURSE.release / unit)))
     with zipfile.ZipFile(tmp_path / "unit.zip") as archive:
         everything = b"\n".join(map(archive.read, archive.namelist())).decode(errors="ignore")
@@ -64,7 +65,7 @@ def test_what_students_get_holds_no_answer_or_hidden_test(unit, tmp_path):
 
 @each_unit
 def test_a_visible_check_holds_no_arithmetic_on_its_data(unit):
-    for cell in filter(cells.is_test, COURSE.unit(unit).masters[0].released.cells):
+    for cell in filter(cells.is_test, read_unit(COURSE, unit).masters[0].released.cells):
         assert not re.search(r"\d [-+/] \d|errores=.*lambda", cell.source), cell.id
 
 
@@ -113,7 +114,7 @@ def test_each_diagnosis_points_to_a_part_of_the_lesson(unit):
 
 @each_unit
 def test_feedback_has_one_section_an_exercise_with_its_statement_and_points(unit):
-    graded = COURSE.unit(unit).masters[0].graded
+    graded = read_unit(COURSE, unit).masters[0].graded
     scored = [cells.grade_id(cell) for cell in graded.cells if cells.points(cell)]
     marks = NotebookMarks(dict.fromkeys(scored, CellMark(0, None, 0, False)))
     for exercise in read_exercises(graded, marks)[1]:

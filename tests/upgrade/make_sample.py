@@ -16,8 +16,9 @@ from pathlib import Path
 import nbformat
 from nbgrader.api import Gradebook
 
+from course.base.folder import CourseFolder
 from course.demo import mistakes_in, solved, with_mistakes
-from course.model.folder import CourseFolder
+from course.notebook.unit import read_unit
 from course.pages.questions import questions_of
 from course.scaffold.launcher import LAUNCHER
 from course.term.marking import Given, Marking
@@ -40,7 +41,7 @@ def course(folder, *arguments):
 
 
 def notebooks(root):
-    (master,) = CourseFolder.at(root).unit(UNIT).masters
+    (master,) = read_unit(CourseFolder.at(root), UNIT).masters
     doubtful, begun = solved(master), solved(master)
     twice = next(cell for cell in doubtful.cells if cell.id == "respuesta_1f")
     rival = nbformat.from_dict(twice | {"id": "otra", "source": f"x = 1\n{twice.source}"})
@@ -69,7 +70,7 @@ def mark(root):
             if comment:
                 gradebook.find_comment(cell, UNIT, UNIT, student).manual_comment = comment
         gradebook.db.commit()
-        unit, student = CourseFolder.at(root).unit(UNIT), "Muestra Gemela (13)"
+        unit, student = read_unit(CourseFolder.at(root), UNIT), "Muestra Gemela (13)"
         marking = Marking(gradebook, unit, next(q for q in questions_of(unit) if q.scheme))
         marking.give({student: marking.standings()[student].version}, Given(ticks={"1": 1}))
 

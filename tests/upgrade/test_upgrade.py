@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from course.model.folder import CONFIG_FILE, CourseFolder
+from course.base.folder import CONFIG_FILE, CourseFolder
 from course.scaffold.shipped import content_digest, shipped_files
 from tests.teacher.kit import ROOT, run_in, snapshot
 from tests.upgrade.make_sample import EDITED, TOLD, UNIT, UNTOUCHED

@@ -1,1 +1,1 @@
-"""One module for each part of the desk. A view takes a visit and the parts of its address."""
+"""One module for each part of the desk. A view takes a request and the parts of its address."""

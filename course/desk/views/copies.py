@@ -4,34 +4,38 @@ import re
 
 from markupsafe import Markup, escape
 
-from course.desk.visit import Reply, Visit
+from course.base.notes import Note
+from course.desk.request import Reply, Request
 from course.gradebook.matches import dismiss, read_matches
 from course.grading.submission import written_by_all
-from course.model.notes import Note
 from course.pages.questions import labels_of, without_heading
 
 _SHOWN = 4000  # Characters of each side.
 
 
-def show(visit: Visit) -> Reply:
-    course, gradebook, is_dismissed = visit.course, visit.gradebook, bool(visit["descartadas"])
-    units = [unit for unit in visit.sittings() if visit["unidad"] in ("", unit.name)]
+def show(request: Request) -> Reply:
+    course, gradebook, is_dismissed = (
+        request.course,
+        request.gradebook,
+        bool(request["descartadas"]),
+    )
+    units = [unit for unit in request.sittings() if request["unidad"] in ("", unit.name)]
     found = [
         (unit, labels_of(unit), match)
         for unit in units
         if written_by_all(course, gradebook, unit)
         for match in read_matches(course, gradebook, unit, is_dismissed)
     ]
-    return visit.page("copies.html", found=found, is_dismissed=is_dismissed, marked=_marked)
+    return request.page("copies.html", found=found, is_dismissed=is_dismissed, marked=_marked)
 
 
-def set_aside(visit: Visit, name: str) -> Reply:
+def set_aside(request: Request, name: str) -> Reply:
     students, undo = (
-        [id for id in visit.fields.get("id", []) if id in visit.names],
-        bool(visit["deshacer"]),
+        [id for id in request.fields.get("id", []) if id in request.names],
+        bool(request["deshacer"]),
     )
-    dismiss(visit.gradebook, visit.desk.unit(name).name, students, undo)
-    return visit.done(Note("match_restored" if undo else "match_dismissed"))
+    dismiss(request.gradebook, request.desk.unit(name).name, students, undo)
+    return request.done(Note("match_restored" if undo else "match_dismissed"))
 
 
 def _marked(text: str, shared: list[str]) -> Markup:

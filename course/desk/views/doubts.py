@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from course.base.notes import Note
+from course.desk.request import Reply, Request
 from course.desk.views.student import Scored, scored_work
-from course.desk.visit import Reply, Visit
 from course.gradebook.rows import Row
 from course.gradebook.standing import current_rows
 from course.grading.submission import written_by_all
-from course.model.notes import Note
-from course.model.written import OwnCell, Written
+from course.notebook.student_cells import OwnCell, StudentCells
 
 
 @dataclass(frozen=True)
@@ -20,25 +20,28 @@ class Doubt:
     has_work: bool
 
 
-def show(visit: Visit) -> Reply:
+def show(request: Request) -> Reply:
     doubts, stale = [], []
-    for unit in visit.sittings():
-        rows = current_rows(visit.course, visit.gradebook, unit)
+    for unit in request.sittings():
+        rows = current_rows(request.course, request.gradebook, unit)
         stale += [unit.name] * any(row.needs_regrading for row in rows)
         if rows := [row for row in rows if row.is_in_doubt]:
-            written = written_by_all(visit.course, visit.gradebook, unit)
+            written = written_by_all(request.course, request.gradebook, unit)
         for row in rows:
-            own = written.get(row.student, Written([]))
-            scored, named = scored_work(visit, unit, row.student, own), set(_texts_in(row.reasons))
+            own = written.get(row.student, StudentCells([]))
+            scored, named = (
+                scored_work(request, unit, row.student, own),
+                set(_texts_in(row.reasons)),
+            )
             concerned = [one for one in scored if named & {one.question.name, *one.question.work}]
             lost = [
                 one for one in scored if not one.question.scheme and one.score < one.question.points
             ]
             is_of_a_cell = any(one.standing.pending for one in scored if not one.question.scheme)
             added = [cell for cell in own.cells if not cell.name] * is_of_a_cell
-            has_work = (visit.course.submitted / row.student / unit.name).is_dir()
+            has_work = (request.course.submitted / row.student / unit.name).is_dir()
             doubts.append(Doubt(row, concerned or lost * is_of_a_cell, added, has_work))
-    return visit.page("doubts.html", doubts=doubts, stale=stale)
+    return request.page("doubts.html", doubts=doubts, stale=stale)
 
 
 def _texts_in(detail: object) -> Iterator[str]:

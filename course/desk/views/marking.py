@@ -6,12 +6,12 @@ from dataclasses import asdict
 
 from tornado.web import HTTPError
 
-from course.desk.visit import Reply, Visit
+from course.base.errors import CourseError
+from course.base.notes import Note
+from course.desk.request import Reply, Request
 from course.gradebook.marks import read_left_out
 from course.grading.submission import written_by_all
-from course.model.errors import CourseError
-from course.model.notes import Note
-from course.model.rubric import Criterion
+from course.notebook.rubric import Criterion
 from course.pages.markdown import pictures_named_in, render_answer
 from course.pages.questions import questions_of
 from course.term.answers import Pile, piles_of
@@ -19,11 +19,11 @@ from course.term.decisions import number_in
 from course.term.marking import MOST_CRITERIA, Given, Marking, Standing
 
 
-def show(visit: Visit, name: str, number: str) -> Reply:
-    marking = _marking(visit, name, number)
+def show(request: Request, name: str, number: str) -> Reply:
+    marking = _marking(request, name, number)
     question, unit = marking.question, marking.unit
-    left_out, rubric = read_left_out(visit.gradebook, name), marking.rubric()
-    return visit.page(
+    left_out, rubric = read_left_out(request.gradebook, name), marking.rubric()
+    return request.page(
         "marking.html",
         unit=unit,
         number=int(number),
@@ -36,14 +36,14 @@ def show(visit: Visit, name: str, number: str) -> Reply:
         rubric=rubric,
         rubric_version=marking.rubric_version(),
         spare_rows=min(3, MOST_CRITERIA - len(rubric)),
-        data=answers(visit, name, number),
+        data=answers(request, name, number),
     )
 
 
-def answers(visit: Visit, name: str, number: str) -> Reply:
-    marking = _marking(visit, name, number)
+def answers(request: Request, name: str, number: str) -> Reply:
+    marking = _marking(request, name, number)
     piles, blank, unseen = piles_of(
-        marking, written_by_all(visit.course, visit.gradebook, marking.unit)
+        marking, written_by_all(request.course, request.gradebook, marking.unit)
     )
     return {
         "points": marking.question.points,
@@ -51,26 +51,26 @@ def answers(visit: Visit, name: str, number: str) -> Reply:
         "criteria": {criterion.id: criterion.points for criterion in marking.rubric()},
         "blank": blank,
         "unseen": unseen,
-        "piles": [_pile(visit, pile) for pile in piles],
+        "piles": [_pile(request, pile) for pile in piles],
     }
 
 
-def give(visit: Visit, name: str, number: str) -> Reply:
-    marking = _marking(visit, name, number)
+def give(request: Request, name: str, number: str) -> Reply:
+    marking = _marking(request, name, number)
     try:
-        seen, ticks = dict(json.loads(visit["seen"])), json.loads(visit["ticks"] or "null")
+        seen, ticks = dict(json.loads(request["seen"])), json.loads(request["ticks"] or "null")
         ticks = None if ticks is None else dict(ticks)
     except (ValueError, TypeError) as error:
         raise HTTPError(400) from error
-    score = number_in(visit["score"], marking.question.points) if visit["score"] else None
+    score = number_in(request["score"], marking.question.points) if request["score"] else None
     return _standing(
-        marking.give(seen, Given(score, ticks, visit["comment"].replace("\r\n", "\n")))
+        marking.give(seen, Given(score, ticks, request["comment"].replace("\r\n", "\n")))
     )
 
 
-def set_rubric(visit: Visit, name: str, number: str) -> Reply:
-    marking, rubric = _marking(visit, name, number), []
-    columns = (visit.fields.get(field, []) for field in ("criterio", "puntos", "texto"))
+def set_rubric(request: Request, name: str, number: str) -> Reply:
+    marking, rubric = _marking(request, name, number), []
+    columns = (request.fields.get(field, []) for field in ("criterio", "puntos", "texto"))
     for id, typed, text in zip(*columns, strict=False):
         if typed and not text:
             raise CourseError(Note("criterion_without_text"))
@@ -79,18 +79,18 @@ def set_rubric(visit: Visit, name: str, number: str) -> Reply:
             rubric.append(Criterion(id or secrets.token_hex(4), points, " ".join(text.split())))
     if len(rubric) > MOST_CRITERIA:
         raise CourseError(Note("too_many_criteria", most=MOST_CRITERIA))
-    marking.set_rubric(visit["version"], rubric)
-    return visit.done(Note("rubric_edited"))
+    marking.set_rubric(request["version"], rubric)
+    return request.done(Note("rubric_edited"))
 
 
-def _marking(visit: Visit, name: str, number: str) -> Marking:
-    unit = visit.desk.unit(name)
-    if not (question := visit.question(unit, number)).scheme:
+def _marking(request: Request, name: str, number: str) -> Marking:
+    unit = request.desk.unit(name)
+    if not (question := request.question(unit, number)).scheme:
         raise HTTPError(404)
-    return Marking(visit.gradebook, unit, question)
+    return Marking(request.gradebook, unit, question)
 
 
-def _pile(visit: Visit, pile: Pile) -> dict[str, object]:
+def _pile(request: Request, pile: Pile) -> dict[str, object]:
     parts = [
         (f"````python\n{c.text}\n````" if c.kind == "code" else c.text, c.pictures)
         for c in pile.cells
@@ -99,7 +99,7 @@ def _pile(visit: Visit, pile: Pile) -> dict[str, object]:
         "html": "".join(render_answer(*part) for part in parts),
         "choice": pile.choice,
         "choiceIsRight": pile.choice_is_right,
-        "names": {student: visit.names.get(student, student) for student in pile.standings},
+        "names": {student: request.names.get(student, student) for student in pile.standings},
     }
 
 

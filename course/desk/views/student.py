@@ -6,18 +6,18 @@ from dataclasses import dataclass
 
 from tornado.web import HTTPError
 
-from course.desk.visit import File, Reply, Visit
+from course.base.errors import CourseError
+from course.base.facts import Facts
+from course.base.notes import Note
+from course.desk.request import File, Reply, Request
 from course.gradebook.changes import log_of
 from course.gradebook.marks import read_fixed
 from course.gradebook.rows import Row
 from course.gradebook.standing import counting_rows, current_rows, sittings_of
 from course.grading.submission import written_by_all
 from course.intake.store import REPLACED
-from course.model.errors import CourseError
-from course.model.facts import Facts
-from course.model.notes import Note
-from course.model.unit import Unit
-from course.model.written import OwnCell, Written
+from course.notebook.student_cells import OwnCell, StudentCells
+from course.notebook.unit import Unit
 from course.pages.questions import Question, questions_of
 from course.people.sender import RECORD
 from course.term.answers import work_on
@@ -39,18 +39,18 @@ class Scored:
         return self.standing.auto or 0.0 if given is None else given
 
 
-def scored_work(visit: Visit, unit: Unit, student: str, written: Written) -> list[Scored]:
+def scored_work(request: Request, unit: Unit, student: str, written: StudentCells) -> list[Scored]:
     return [
         Scored(number, question, standing, work_on(question, written))
         for number, question in enumerate(questions_of(unit), 1)
-        if (standing := Marking(visit.gradebook, unit, question).standings(student).get(student))
+        if (standing := Marking(request.gradebook, unit, question).standings(student).get(student))
     ]
 
 
-def show(visit: Visit) -> Reply:
-    student, course, gradebook = visit.student(), visit.course, visit.gradebook
+def show(request: Request) -> Reply:
+    student, course, gradebook = request.student(), request.course, request.gradebook
     units = []
-    for unit in visit.units():
+    for unit in request.units():
         rows = counting_rows(course, gradebook, unit)
         counting = next(row for row in rows if row.student == student)
         sittings = sittings_of(gradebook, unit)
@@ -65,8 +65,8 @@ def show(visit: Visit) -> Reply:
             ]
         )
         is_begun = any(row.status != "missing" for row in rows)
-        units.append((counting, is_begun, [_attempt(visit, *attempt) for attempt in attempts]))
-    return visit.page(
+        units.append((counting, is_begun, [_attempt(request, *attempt) for attempt in attempts]))
+    return request.page(
         "student.html",
         id=student,
         email=gradebook.find_student(student).email,
@@ -76,9 +76,9 @@ def show(visit: Visit) -> Reply:
     )
 
 
-def submission(visit: Visit, name: str) -> Reply:
-    student = visit.student()
-    if not (folder := visit.course.submissions(visit.desk.unit(name).name).get(student)):
+def submission(request: Request, name: str) -> Reply:
+    student = request.student()
+    if not (folder := request.course.submissions(request.desk.unit(name).name).get(student)):
         raise HTTPError(404)
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", strict_timestamps=False) as archive:
         for path in folder.rglob("*"):
@@ -87,55 +87,59 @@ def submission(visit: Visit, name: str) -> Reply:
     return File(buffer.getvalue(), f"{student} - {name}.zip")
 
 
-def decide(visit: Visit, name: str, action: str) -> Reply:
-    student = visit.student()
-    with visit.locked() as gradebook:
-        decisions = Decisions(visit.course, gradebook, visit.desk.unit(name))
+def decide(request: Request, name: str, action: str) -> Reply:
+    student = request.student()
+    with request.locked() as gradebook:
+        decisions = Decisions(request.course, gradebook, request.desk.unit(name))
         if action == "prorroga":
-            return visit.done(decisions.extend(student, visit["dias"] or "0"))
+            return request.done(decisions.extend(student, request["dias"] or "0"))
         if action == "nota":
-            return visit.done(decisions.fix(student, visit["nota"], visit["motivo"]))
-        return visit.done(decisions.accept(student))
+            return request.done(decisions.fix(student, request["nota"], request["motivo"]))
+        return request.done(decisions.accept(student))
 
 
-def set_points(visit: Visit, name: str, number: str) -> Reply:
-    unit, student = visit.desk.unit(name), visit.student()
-    marking = Marking(visit.gradebook, unit, visit.question(unit, number))
-    score = number_in(visit["puntos"], marking.question.points) if visit["puntos"] else None
+def set_points(request: Request, name: str, number: str) -> Reply:
+    unit, student = request.desk.unit(name), request.student()
+    marking = Marking(request.gradebook, unit, request.question(unit, number))
+    score = number_in(request["puntos"], marking.question.points) if request["puntos"] else None
     now = marking.standings(student).get(student)
-    marking.give({student: visit["version"]}, Given(score, None, now.given.comment if now else ""))
-    return visit.done(Note("saved"))
+    marking.give(
+        {student: request["version"]}, Given(score, None, now.given.comment if now else "")
+    )
+    return request.done(Note("saved"))
 
 
-def set_group(visit: Visit) -> Reply:
-    Facts(visit.gradebook, "group").set(visit["grupo"][:100] or None, visit.student())
-    visit.gradebook.db.commit()
-    return visit.done(Note("saved"))
+def set_group(request: Request) -> Reply:
+    Facts(request.gradebook, "group").set(request["grupo"][:100] or None, request.student())
+    request.gradebook.db.commit()
+    return request.done(Note("saved"))
 
 
-def erase(visit: Visit) -> Reply:
-    if not visit["seguro"]:
+def erase(request: Request) -> Reply:
+    if not request["seguro"]:
         raise CourseError(Note("not_confirmed"))
-    with visit.locked() as gradebook:
+    with request.locked() as gradebook:
         left = [
-            str(path.relative_to(visit.course.root))
-            for path in forget(visit.course, gradebook, visit.student())
+            str(path.relative_to(request.course.root))
+            for path in forget(request.course, gradebook, request.student())
         ]
-    return visit.done(Note("erased"), *[Note("still_named", files=left)] * bool(left), go="/notas")
+    return request.done(
+        Note("erased"), *[Note("still_named", files=left)] * bool(left), go="/notas"
+    )
 
 
-def _attempt(visit: Visit, sitting: Unit, row: Row) -> dict[str, object]:
-    student, course = row.student, visit.course
+def _attempt(request: Request, sitting: Unit, row: Row) -> dict[str, object]:
+    student, course = row.student, request.course
     has_work = (course.submitted / student / sitting.name).is_dir()
-    written = written_by_all(course, visit.gradebook, sitting, student) if has_work else {}
+    written = written_by_all(course, request.gradebook, sitting, student) if has_work else {}
     return {
         "unit": sitting,
         "row": row,
         "has_work": has_work,
         "earlier": len(list((course.submitted / REPLACED / student / sitting.name).glob("*/"))),
-        "scored": scored_work(visit, sitting, student, written.get(student, Written([])))
+        "scored": scored_work(request, sitting, student, written.get(student, StudentCells([])))
         if has_work
         else [],
-        "extension": Facts(visit.gradebook, "extension", sitting.name).get(row.team or student),
-        "fixed": read_fixed(visit.gradebook, sitting.name).get(student),
+        "extension": Facts(request.gradebook, "extension", sitting.name).get(row.team or student),
+        "fixed": read_fixed(request.gradebook, sitting.name).get(student),
     }

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from course.base.dates import local_time
+from course.base.errors import CourseError
+from course.base.facts import Facts
+from course.base.log import end_of_log
+from course.base.notes import Note
+from course.desk.request import File, Reply, Request
 from course.desk.runs import Run
-from course.desk.visit import File, Reply, Visit
 from course.gradebook.marks import LeftOut, read_left_out, read_marks
 from course.gradebook.matches import read_matches
 from course.gradebook.rows import Row
 from course.gradebook.standing import changed_since_sent, counting_rows, current_rows, sittings_of
 from course.grading.delivery import kept_worksheet, moved_since
-from course.model.dates import local_time
-from course.model.errors import CourseError
-from course.model.facts import Facts
-from course.model.log import end_of_log
-from course.model.notes import Note
-from course.model.unit import Unit
+from course.notebook.unit import Unit
 from course.pages.questions import Question, questions_of
 from course.people.roster import group_names
 from course.release import release_units
@@ -57,80 +57,80 @@ class State:
         return next((step for step, is_due in steps.items() if is_due), "done")
 
 
-def overview(visit: Visit) -> Reply:
-    states = [_state(visit, sitting) for sitting in visit.sittings()]
-    return visit.page("overview.html", states=states, run=visit.desk.runs.last())
+def overview(request: Request) -> Reply:
+    states = [_state(request, sitting) for sitting in request.sittings()]
+    return request.page("overview.html", states=states, run=request.desk.runs.last())
 
 
-def show(visit: Visit, name: str) -> Reply:
-    unit, run = visit.desk.unit(name), visit.desk.runs.last()
-    due = next((a.duedate for a in visit.gradebook.assignments if a.name == name), None)
-    return visit.page(
+def show(request: Request, name: str) -> Reply:
+    unit, run = request.desk.unit(name), request.desk.runs.last()
+    due = next((a.duedate for a in request.gradebook.assignments if a.name == name), None)
+    return request.page(
         "unit.html",
         unit=unit,
-        state=_state(visit, unit),
+        state=_state(request, unit),
         questions=questions_of(unit),
-        left_out=read_left_out(visit.gradebook, name),
+        left_out=read_left_out(request.gradebook, name),
         run=run,
         due=f"{local_time(due):%Y-%m-%dT%H:%M}" if due else "",
-        has_worksheet=kept_worksheet(visit.course, name).exists(),
-        groups=group_names(visit.gradebook),
+        has_worksheet=kept_worksheet(request.course, name).exists(),
+        groups=group_names(request.gradebook),
     )
 
 
-def handout(visit: Visit, name: str, ending: str) -> Reply:
-    unit = visit.desk.unit(name).first_sitting
-    with visit.locked() as gradebook:
-        release_units(visit.course, gradebook, [unit])
-    path = visit.course.handouts / f"{unit.name}.{ending if len(unit.masters) == 1 else 'zip'}"
+def handout(request: Request, name: str, ending: str) -> Reply:
+    unit = request.desk.unit(name).first_sitting
+    with request.locked() as gradebook:
+        release_units(request.course, gradebook, [unit])
+    path = request.course.handouts / f"{unit.name}.{ending if len(unit.masters) == 1 else 'zip'}"
     return File(path.read_bytes(), path.name)
 
 
-def set_due(visit: Visit, name: str) -> Reply:
-    return _decide(visit, name, lambda decisions: decisions.set_due(visit["fecha"]))
+def set_due(request: Request, name: str) -> Reply:
+    return _decide(request, name, lambda decisions: decisions.set_due(request["fecha"]))
 
 
-def leave_out(visit: Visit, name: str) -> Reply:
-    unit, why = visit.desk.unit(name), visit["motivo"]
-    questions = [visit.question(unit, visit["pregunta"])]
+def leave_out(request: Request, name: str) -> Reply:
+    unit, why = request.desk.unit(name), request["motivo"]
+    questions = [request.question(unit, request["pregunta"])]
     reason: LeftOut = (
         "annulled" if why == "anular" else "self_assessed" if why == "autoevaluar" else ""
     )
-    return _decide(visit, name, lambda decisions: decisions.leave_out(questions, reason))
+    return _decide(request, name, lambda decisions: decisions.leave_out(questions, reason))
 
 
-def grade(visit: Visit, name: str) -> Reply:
-    download, worksheet = visit.upload("entregas"), visit.upload("hoja")
-    if not (download or visit.course.submissions(visit.desk.unit(name).name)):
+def grade(request: Request, name: str) -> Reply:
+    download, worksheet = request.upload("entregas"), request.upload("hoja")
+    if not (download or request.course.submissions(request.desk.unit(name).name)):
         raise CourseError(Note("nothing_submitted", unit=name))
     paths = str(download or ""), str(worksheet or "")
-    visit.desk.runs.start(Run(name, *paths, bool(visit["readmitir"]), bool(visit["todas"])))
-    return visit.done()
+    request.desk.runs.start(Run(name, *paths, bool(request["readmitir"]), bool(request["todas"])))
+    return request.done()
 
 
-def progress(visit: Visit) -> Reply:
-    run = visit.desk.runs.last() or Run("", state="done")
+def progress(request: Request) -> Reply:
+    run = request.desk.runs.last() or Run("", state="done")
     return {"running": run.state == "running", "done": run.done, "total": run.total}
 
 
-def cancel(visit: Visit) -> Reply:
-    visit.desk.runs.cancel()
+def cancel(request: Request) -> Reply:
+    request.desk.runs.cancel()
     return {"html": "<p>Cancelando…</p>"}
 
 
-def _decide(visit: Visit, name: str, decide: Callable[[Decisions], Note]) -> Reply:
-    unit = visit.desk.unit(name)
-    with visit.locked() as gradebook:
-        decisions, start = Decisions(visit.course, gradebook, unit), end_of_log(gradebook)
+def _decide(request: Request, name: str, decide: Callable[[Decisions], Note]) -> Reply:
+    unit = request.desk.unit(name)
+    with request.locked() as gradebook:
+        decisions, start = Decisions(request.course, gradebook, unit), end_of_log(gradebook)
         note = decide(decisions)
-        moved = moved_since(visit.course, gradebook, unit, start)
-    return visit.done(
+        moved = moved_since(request.course, gradebook, unit, start)
+    return request.done(
         note, *[Note("marks_moved", count=len(moved), notes=moved)] * bool(moved), unit=name
     )
 
 
-def _state(visit: Visit, unit: Unit) -> State:
-    course, gradebook, first = visit.course, visit.gradebook, unit.first_sitting.name
+def _state(request: Request, unit: Unit) -> State:
+    course, gradebook, first = request.course, request.gradebook, unit.first_sitting.name
     counting = counting_rows(course, gradebook, unit)
     has_resit = len(sittings_of(gradebook, unit)) > 1 or unit.name != first
     rows = current_rows(course, gradebook, unit) if has_resit else counting

@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from course.model import fingerprint
-from course.model.errors import CourseError
-from course.model.notes import Note
+from course.base import fingerprint
+from course.base.errors import CourseError
+from course.base.notes import Note
 from course.run.cluster import worker as cluster_worker
 from course.run.job import Job, Outcome
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from course.model.errors import CourseError
-from course.model.notes import Note
+from course.base.errors import CourseError
+from course.base.notes import Note
 from course.run import confinement
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ _lock = threading.Lock()
 
 def vet(grader: str) -> Note | None:
     """Raise unless this worker may mark. Return what it cannot enforce."""
-    from course.model import fingerprint
+    from course.base import fingerprint
     from course.run.host.runner import confinement_warning
 
     if grader != fingerprint.of_grader():

@@ -8,10 +8,10 @@ import builtins
 
 from nbformat import NotebookNode
 
-from course.model import cells
-from course.model.code import Code, Names, reach, read_code, union
-from course.model.notes import Note
-from course.model.outline import Outline
+from course.base.notes import Note
+from course.notebook import cells
+from course.notebook.code import Code, Names, reach, read_code, union
+from course.notebook.outline import Outline
 from course.run.wire.messages import Failure, Loss, Report
 from helpers.tutor.errores import en_espanol
 

@@ -11,10 +11,10 @@ from dataclasses import replace
 
 from nbformat import NotebookNode
 
-from course.model import cells
-from course.model.code import read_code, union
-from course.model.notes import Note
-from course.model.verdict import Verdict, set_verdict
+from course.base.notes import Note
+from course.notebook import cells
+from course.notebook.code import read_code, union
+from course.notebook.verdict import Verdict, set_verdict
 from course.run import limits
 from course.run.host.conversation import Ran, run_in_judge, run_in_kernel
 from course.run.host.launcher import Launcher

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from socket import SHUT_WR
 
-from course.model.errors import CourseError
-from course.model.notes import Note
+from course.base.errors import CourseError
+from course.base.notes import Note
 from course.run import environment, processes, scratch
 from course.run.scratch import Scratch
 from course.run.wire.channel import Listener

@@ -15,10 +15,11 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from course.model import cells, fingerprint
-from course.model.code import Names, join, read_code, union
-from course.model.references import absolute, read_references
-from course.model.writing import write_file
+from course.base import fingerprint
+from course.base.atomic import write_file
+from course.notebook import cells
+from course.notebook.code import Names, join, read_code, union
+from course.notebook.references import absolute, read_references
 from course.run.job import Job
 from course.run.wire.messages import Sharing
 

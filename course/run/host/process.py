@@ -4,8 +4,8 @@ import shutil
 from collections.abc import Mapping
 from typing import Any
 
-from course.model.errors import CourseError
-from course.model.notes import Note
+from course.base.errors import CourseError
+from course.base.notes import Note
 from course.run import limits, scratch
 from course.run.host.clock import TICK, Clock
 from course.run.host.launcher import Launcher, last_line, machine_failed

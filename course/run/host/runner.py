@@ -10,7 +10,7 @@ from typing import Self
 
 import psutil
 
-from course.model.notes import Note
+from course.base.notes import Note
 from course.run import confinement, limits, scratch
 from course.run.host.execution import Execution
 from course.run.host.launcher import machine_failed, new_launcher

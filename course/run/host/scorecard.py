@@ -4,8 +4,8 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from course.model import cells
-from course.model.notes import Note, Phrase
+from course.base.notes import Note, Phrase
+from course.notebook import cells
 from course.run import limits
 from course.run.host.conversation import Ran
 from course.run.host.doubts import Doubts

@@ -9,10 +9,10 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from course.model.errors import CourseError
-from course.model.notes import Note
-from course.model.tables import read_number, text_of
-from course.model.writing import write_file
+from course.base.atomic import write_file
+from course.base.errors import CourseError
+from course.base.notes import Note
+from course.base.tables import read_number, text_of
 
 RULES_FILE = "course.toml"
 DEFAULTS = """\

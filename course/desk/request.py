@@ -14,16 +14,16 @@ from jinja2 import Environment, PackageLoader
 from nbgrader.api import Gradebook
 from tornado.web import HTTPError
 
+from course.base.dates import local_time
+from course.base.folder import RESIT, CourseFolder
+from course.base.notes import Note
+from course.base.records import create_tables
 from course.desk.runs import Runs
-from course.desk.shelf import Shelf
+from course.desk.temp_files import TempFiles
 from course.gradebook.backups import back_up, check_gradebook
 from course.gradebook.standing import sittings_of
 from course.intake.store import heal
-from course.model.dates import local_time
-from course.model.folder import CourseFolder
-from course.model.notes import Note
-from course.model.records import create_tables
-from course.model.unit import RESIT, Unit
+from course.notebook.unit import Unit, read_unit
 from course.pages.questions import Question, labels_of, questions_of, title_of
 from course.pages.rendering import environment_of_pages
 from course.people.roster import student_names
@@ -46,7 +46,7 @@ class Desk:
 
     def __init__(self, course: CourseFolder) -> None:
         self.course, self.backed_up = course, 0.0
-        self.shelf, self.runs = Shelf(course.state / "desk" / "shelf"), Runs(course)
+        self.temp_files, self.runs = TempFiles(course.state / "desk" / "files"), Runs(course)
         self._units: dict[str, tuple[list[tuple[Path, int]], Unit]] = {}
 
     def unit(self, name: str) -> Unit:
@@ -58,7 +58,7 @@ class Desk:
             (path, path.stat().st_mtime_ns) for path in (self.course.source / first).rglob("*")
         ]
         if first not in self._units or self._units[first][0] != stamp:
-            self._units[first] = stamp, self.course.unit(first)
+            self._units[first] = stamp, read_unit(self.course, first)
         return self._units[first][1] if name == first else self._units[first][1].resit
 
     def titles(self) -> dict[str, str]:
@@ -73,7 +73,7 @@ class Desk:
         return note.worded("es", units | (labels_of(known[1]) if known else {}))
 
 
-class Visit(ExitStack):
+class Request(ExitStack):
     """One request. Its gradebook is closed after it, so that the commands can replace the file."""
 
     def __init__(self, desk: Desk, fields: dict[str, list[str]]) -> None:
@@ -126,7 +126,7 @@ class Visit(ExitStack):
         return numbered[number]
 
     def upload(self, field: str) -> Path | None:
-        return self.desk.shelf.file(self[field]) if self[field] else None
+        return self.desk.temp_files.file(self[field]) if self[field] else None
 
     def page(self, template: str, **values: object) -> str:
         shared = {"titles": self.desk.titles(), "worded": self.desk.worded, "names": self.names}

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from nbformat import NotebookNode
 
-from course.model.code import Code, read_code
-from course.model.stamps import is_as_released, stamp_of, text_at
-from course.model.text import as_code, label, lines_of
+from course.notebook.code import Code, read_code
+from course.notebook.stamps import is_as_released, stamp_of, text_at
+from course.notebook.text import as_code, label, lines_of
 
 _RASTER = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")

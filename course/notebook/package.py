@@ -10,7 +10,7 @@ from functools import lru_cache
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from course.model.derived import fold
+from course.notebook.derived import fold
 
 _TITLE = "Ejecuta primero esta celda: deja junto al cuaderno los archivos que necesita"
 _BEFORE = """import base64, io, lzma, zipfile

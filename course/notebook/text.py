@@ -4,7 +4,7 @@ import re
 import textwrap
 import unicodedata
 
-from course.model.code import read_code
+from course.notebook.code import read_code
 
 _FENCED = re.compile(r"^[ \t]*```[\w ]*\n(.*?)^[ \t]*```", re.M | re.S)
 

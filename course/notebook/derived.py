@@ -6,8 +6,8 @@ from collections import Counter
 
 from nbformat import NotebookNode
 
-from course.model import cells
-from course.model.references import read_references
+from course.notebook import cells
+from course.notebook.references import read_references
 
 _SUMMARY = re.compile(r"^helpers\.resumen\(\)", re.MULTILINE)
 

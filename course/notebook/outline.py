@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
-from course.model import cells
-from course.model.code import Code, Names, Statement, join, quoted, reach, read_code, union
-from course.model.references import absolute, read_references
+from course.notebook import cells
+from course.notebook.code import Code, Names, Statement, join, quoted, reach, read_code, union
+from course.notebook.references import absolute, read_references
 
 _BUILTINS = frozenset(vars(builtins))
 # Slow to import, and known to start no thread and to keep no random state of their own.

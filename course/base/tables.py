@@ -12,8 +12,8 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
-from course.model.errors import CourseError
-from course.model.notes import Note
+from course.base.errors import CourseError
+from course.base.notes import Note
 
 MAX_BYTES = 20_000_000
 MAX_ROWS = 20_000

@@ -5,14 +5,14 @@ import shutil
 import time
 from pathlib import Path
 
-from course.model.errors import CourseError
-from course.model.notes import Note
+from course.base.errors import CourseError
+from course.base.notes import Note
 from course.people.names import safe_name
 
 _KEPT_SECONDS = 6 * 3600
 
 
-class Shelf:
+class TempFiles:
     def __init__(self, root: Path) -> None:
         self.root = root
 

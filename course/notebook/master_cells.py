@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from nbformat import NotebookNode
 
-from course.model import cells
-from course.model.code import Code, Names, quoted, read_code, union
-from course.model.master import Master
-from course.model.notes import Note, Phrase
-from course.model.stamps import digest, text_at
-from course.model.text import label, lines_of
+from course.base.notes import Note, Phrase
+from course.notebook import cells
+from course.notebook.code import Code, Names, quoted, read_code, union
+from course.notebook.master import Master
+from course.notebook.stamps import digest, text_at
+from course.notebook.text import label, lines_of
 
 
 @dataclass(eq=False)

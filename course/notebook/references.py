@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from course.model.code import Names, parse
+from course.notebook.code import Names, parse
 
 
 @dataclass(frozen=True)

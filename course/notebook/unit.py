@@ -9,13 +9,16 @@ from nbgrader.converters import Autograde
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from course.model.errors import CourseError
-from course.model.master import Master, read_master
-from course.model.notes import Note
+from course.base.errors import CourseError
+from course.base.fingerprint import digest
+from course.base.folder import RESIT, CourseFolder
+from course.base.notes import Note
+from course.notebook import cells
+from course.notebook.derived import untitled
+from course.notebook.master import Master, read_master
 from helpers.diagnosticos import PROPIOS, Diagnostico, catalogo
 
 FOR_THE_JUDGE = "datos_ocultos"
-RESIT = "-recuperacion"  # After a unit's name, the assignment that keeps its second attempts.
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Unit:
     students_files: frozenset[str] = frozenset()  # Those that are graded in the student's version.
     ignored: Sequence[str] = ()
     judges_files: dict[str, bytes] = field(default_factory=dict)  # Neither released nor run with.
+    version: str = ""  # A digest of all in it that a mark depends on.
 
     @property
     def misconceptions(self) -> dict[str, Diagnostico]:
@@ -41,17 +45,23 @@ class Unit:
         return replace(self, name=self.first_sitting.name + RESIT)
 
 
-def read_unit(folder: Path, config: Config, layout: CourseDirectory) -> Unit:
+def read_unit(course: CourseFolder, name: str) -> Unit:
+    """The unit of that name, or its resit."""
+    unit = unit_in(course.source / name.removesuffix(RESIT), course.config, course.layout)
+    return replace(unit, name=name)
+
+
+def unit_in(folder: Path, config: Config, layout: CourseDirectory) -> Unit:
     masters = [read_master(path, config, layout) for path in sorted(folder.glob("[!.]*.ipynb"))]
     if not masters:
         raise CourseError(Note("unit_without_notebook", folder=folder))
     files = {}
     for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder).as_posix()
-        if path.is_file() and path.suffix != ".ipynb" and not is_ignored(name, layout.ignore):
-            files[name] = path.read_bytes()
+        file = path.relative_to(folder).as_posix()
+        if path.is_file() and path.suffix != ".ipynb" and not is_ignored(file, layout.ignore):
+            files[file] = path.read_bytes()
     theirs = Autograde(config=config).exclude_overwriting.get(folder.name, [])
-    theirs = frozenset(Path(name).as_posix() for name in theirs)
+    theirs = frozenset(Path(file).as_posix() for file in theirs)
     hidden = {n: files.pop(n) for n in list(files) if n.lower().startswith(f"{FOR_THE_JUDGE}/")}
     try:
         catalogo(files.get(PROPIOS, b""))
@@ -59,7 +69,21 @@ def read_unit(folder: Path, config: Config, layout: CourseDirectory) -> Unit:
         raise CourseError(
             Note("misconceptions_broken", path=folder / PROPIOS, error=str(error))
         ) from error
-    return Unit(folder.name, masters, files, theirs, layout.ignore, hidden)
+    version = version_of(masters, files | hidden)
+    return Unit(folder.name, masters, files, theirs, layout.ignore, hidden, version)
+
+
+def version_of(masters: list[Master], files: dict[str, bytes]) -> str:
+    """Outputs and editors' metadata are left out: merely running a master changes nothing."""
+    notebooks = {
+        master.name: [
+            (cell.cell_type, untitled(cell.source), cells.grade_id(cell), cells.points(cell))
+            + (cells.is_answer(cell), cells.is_test(cell), cells.is_locked(cell))
+            for cell in master.written.cells
+        ]
+        for master in masters
+    }
+    return digest(notebooks, files)
 
 
 def is_ignored(name: str, patterns: Sequence[str]) -> bool:

@@ -7,19 +7,19 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from course.base.atomic import write_file
+from course.base.notes import Note, Phrase
 from course.grading.submission import Submission, model_answers
-from course.model import cells
-from course.model.notes import Note, Phrase
-from course.model.unit import Unit
-from course.model.verdict import Verdict, set_verdict
-from course.model.writing import write_file
+from course.notebook import cells
+from course.notebook.unit import Unit
+from course.notebook.verdict import Verdict, set_verdict
 from course.run.job import Job, Outcome
 
 log = logging.getLogger(__name__)
 Run = Callable[[Iterable[Job]], Iterator[Outcome]]
 
 
-class Proof:
+class ModelAnswerRun:
     """They run when a student first loses a test, unless `record` says that this version passed."""
 
     def __init__(self, unit: Unit, timeout: float, run: Run, record: Path, version: str) -> None:

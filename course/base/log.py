@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from nbgrader.api import Gradebook
 from sqlalchemy import JSON, Column, DateTime, Float, Integer, String, Table, func, insert, select
 
-from course.model.facts import TABLES
-from course.model.notes import Note, stored_note
+from course.base.facts import TABLES
+from course.base.notes import Note, stored_note
 
 LOG = Table(
     "course_log",

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from course.model.paths import unlimited
+from course.base.paths import unlimited
 
 _RETRIES = 20 if sys.platform == "win32" else 0
 

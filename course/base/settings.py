@@ -14,7 +14,7 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets import List, Unicode
 from traitlets.config import Config, Configurable
 
-from course.model.notes import Note
+from course.base.notes import Note
 
 log = logging.getLogger(__name__)
 Step = TypeVar("Step", bound=Configurable)

@@ -19,11 +19,11 @@ from nbgrader.nbgraderformat import SchemaTooOldError
 from traitlets.config import Config
 from traitlets.utils.importstring import import_item
 
-from course.model import cells
-from course.model.derived import complete_checks
-from course.model.errors import CourseError
-from course.model.notes import Note
-from course.model.rubric import read_scheme
+from course.base.errors import CourseError
+from course.base.notes import Note
+from course.notebook import cells
+from course.notebook.derived import complete_checks
+from course.notebook.rubric import read_scheme
 
 log = logging.getLogger(__name__)
 # nbgrader's steps log a line for each cell, and a traceback for each error that they raise.

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 
-from course.model import cells
-from course.model.submitted_cells import submitted_cells
-from course.model.unit import Unit
+from course.notebook import cells
+from course.notebook.submitted_cells import submitted_cells
+from course.notebook.unit import Unit
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class OwnCell:
 
 
 @dataclass(frozen=True)
-class Written:
+class StudentCells:
     cells: list[OwnCell]  # An answer that they left blank is not among them.
     cell_ids: list[str] = field(default_factory=list)  # Those that the handout does not have.
     file_names: list[str] = field(default_factory=list)
@@ -31,7 +31,7 @@ def written_in(
     rebuilt: Mapping[str, NotebookNode],
     sent: Iterable[NotebookNode],
     file_names: Iterable[str],
-) -> Written:
+) -> StudentCells:
     own = [
         OwnCell(
             name,
@@ -46,4 +46,4 @@ def written_in(
     ]
     ids = {id for notebook in sent for cell in submitted_cells(notebook) for id in cell.cell_ids}
     given = {cell.get("id") for master in unit.masters for cell in master.released.cells}
-    return Written(own, sorted(ids - given), sorted(file_names))
+    return StudentCells(own, sorted(ids - given), sorted(file_names))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from course.model.notes import Note
+from course.base.notes import Note
 
 
 class CourseError(Exception):

@@ -8,12 +8,9 @@ from importlib import metadata
 from pathlib import Path
 
 import helpers
-from course.model import cells
-from course.model.derived import untitled
-from course.model.unit import Unit
 
 _COURSE = Path(__file__).parents[1]
-_GRADING = ("grading", "intake", "model", "rebuild", "run")
+_GRADING = ("base", "grading", "intake", "notebook", "rebuild", "run")
 _LIBRARIES = "ipython keras matplotlib nbgrader numpy pandas scikit-learn scipy tensorflow".split()  # noqa: SIM905
 
 
@@ -23,19 +20,6 @@ def digest(*parts: object) -> str:
 
 def of_submission(folder: Path) -> str:
     return _of_files(folder, [path for path in folder.rglob("*") if path.is_file()])
-
-
-def of_unit(unit: Unit) -> str:
-    """Outputs and editors' metadata are left out: merely running the master changes nothing."""
-    notebooks = {
-        master.name: [
-            (cell.cell_type, untitled(cell.source), cells.grade_id(cell), cells.points(cell))
-            + (cells.is_answer(cell), cells.is_test(cell), cells.is_locked(cell))
-            for cell in master.written.cells
-        ]
-        for master in unit.masters
-    }
-    return digest(notebooks, unit.files | unit.judges_files)
 
 
 @cache

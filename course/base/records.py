@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass, field
 from nbgrader.api import Gradebook
 from sqlalchemy import Column, Integer, String, Table, Text, delete, insert, select, true
 
-from course.model.errors import CourseError
-from course.model.facts import FACTS, TABLES
-from course.model.log import LOG
-from course.model.notes import Note, stored_note
+from course.base.errors import CourseError
+from course.base.facts import FACTS, TABLES
+from course.base.log import LOG
+from course.base.notes import Note, stored_note
 
 FORMAT = 2
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 
 from nbformat import NotebookNode
 
-from course.model import cells
+from course.notebook import cells
 
 
 @dataclass(frozen=True)

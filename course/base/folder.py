@@ -8,13 +8,13 @@ from filelock import FileLock, Timeout
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from course.model.errors import CourseError
-from course.model.notes import Note
-from course.model.paths import unlimited
-from course.model.settings import load_config
-from course.model.unit import RESIT, Unit, read_unit
+from course.base.errors import CourseError
+from course.base.notes import Note
+from course.base.paths import unlimited
+from course.base.settings import load_config
 
 CONFIG_FILE = "nbgrader_config.py"
+RESIT = "-recuperacion"  # After a unit's name, the assignment that keeps its second attempts.
 
 
 class CourseFolder:
@@ -59,11 +59,6 @@ class CourseFolder:
         if matches:
             raise CourseError(Note("unit_ambiguous", prefix=prefix, units=", ".join(matches)))
         raise CourseError(Note("unit_unknown", prefix=prefix, units=", ".join(names)))
-
-    def unit(self, name: str) -> Unit:
-        """The unit of that name, or its resit."""
-        unit = read_unit(self.source / name.removesuffix(RESIT), self.config, self.layout)
-        return unit.resit if name.endswith(RESIT) else unit
 
     def submissions(self, unit: str) -> dict[str, Path]:
         """Each student's folder for the unit, by student id."""

@@ -1,0 +1,1 @@
+"""What every stage stands on: the course folder, its settings, messages and files."""

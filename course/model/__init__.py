@@ -1,1 +1,0 @@
-"""What every stage shares: the course folder, its units and cells, notes and errors."""

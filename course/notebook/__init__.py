@@ -1,0 +1,1 @@
+"""A teacher's units and what is in a notebook: masters, cells, rubrics and code."""
