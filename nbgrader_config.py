@@ -3,12 +3,15 @@
 import os
 import sysconfig
 from pathlib import Path
+from urllib.parse import quote
 
 c = get_config()  # noqa: F821
 root = Path(__file__).resolve().parent
 
 c.CourseDirectory.root = str(root)
 c.CourseDirectory.course_id = "clasificadores"
+if set(str(root)) & set("?%"):  # In a URL, these mean something else.
+    c.CourseDirectory.db_url = f"sqlite:///{quote(str(root / 'gradebook.db'), safe='/:')}"
 # Running unit 3 in source/ saves a trained model there, which students must not get.
 c.CourseDirectory.ignore = [
     ".ipynb_checkpoints",

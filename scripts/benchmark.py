@@ -27,9 +27,8 @@ import typer
 from nbgrader.api import Gradebook
 
 from course.base.folder import CONFIG_FILE, CourseFolder
-from course.base.records import create_tables
 from course.demo import mistakes_in, solved, with_mistakes
-from course.gradebook.marks import read_marks
+from course.marks.store.points import read_submissions
 from course.notebook import cells
 from course.notebook.outline import libraries_to_preload
 from course.notebook.unit import Unit, read_unit
@@ -126,13 +125,11 @@ def make_class(folder: Path, unit: Unit, config: str, students: int) -> Path:
 def automatic_marks(folder: Path, unit: Unit) -> dict[tuple[str, str], float | None]:
     tests = {cells.grade_id(c) for m in unit.masters for c in m.graded.cells if cells.is_test(c)}
     with Gradebook(f"sqlite:///{folder / 'gradebook.db'}") as gradebook:
-        create_tables(gradebook)
         return {
-            (student, name): mark.auto
-            for student, notebooks in read_marks(gradebook, unit.name).items()
-            for notebook in notebooks.values()
-            for name, mark in notebook.grades.items()
-            if name in tests
+            (student, key): cell.auto
+            for (_, student), submission in read_submissions(gradebook, [unit.name]).items()
+            for key, cell in submission.cells.items()
+            if key.partition("/")[2] in tests
         }
 
 

@@ -24,8 +24,8 @@ from course import demo
 from course.base.folder import CourseFolder
 from course.demo.download import write_download
 from course.demo.sample_class import read_class
-from course.gradebook import open_gradebook
-from course.gradebook.marks import read_marks
+from course.marks.store import open_gradebook
+from course.marks.store.points import read_submissions
 from course.notebook.unit import read_unit
 from course.pages.questions import questions_of
 from course.scaffold import create_course
@@ -101,7 +101,8 @@ def measure(course: CourseFolder, address: str) -> None:
     print(f"Next answer: median {statistics.median(waits):.0f} ms, slowest {max(waits):.0f} ms")
     print(f"Page loads while marking: {len(loads)}")
     with open_gradebook(course) as gradebook:
-        kept = sum(m[UNIT].grades[CELL].score for m in read_marks(gradebook, UNIT).values())
+        submissions = read_submissions(gradebook, [UNIT]).values()
+    kept = sum(one.cells[question.key].manual or 0 for one in submissions)
     print(f"Points given: {total:g}. In the gradebook: {kept:g}")
 
 

@@ -12,6 +12,10 @@ class CourseError(Exception):
     """The command cannot go on. The message names the cause and says what to do."""
 
 
+class Stale(CourseError):
+    """What was on the screen has since been changed elsewhere."""
+
+
 class Unreadable(Exception):
     """One student's work cannot be graded, for the cause in its note."""
 

@@ -18,10 +18,6 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, default=_bytes_digest).encode()).hexdigest()
 
 
-def of_submission(folder: Path) -> str:
-    return _of_files(folder, [path for path in folder.rglob("*") if path.is_file()])
-
-
 @cache
 def of_grader() -> str:
     """The code that decides a mark, and the versions of what it and the notebooks run on."""
@@ -47,10 +43,11 @@ def _version(library: str) -> str | None:
 
 def _of_package(folder: Path) -> str:
     files = (path for path in folder.rglob("[!.]*") if path.is_file())
-    return _of_files(folder, [p for p in files if p.parent.name != "__pycache__"])
+    return of_files(folder, [p for p in files if p.parent.name != "__pycache__"])
 
 
-def _of_files(folder: Path, paths: list[Path]) -> str:
+def of_files(folder: Path, paths: list[Path]) -> str:
+    """Of their contents, and their names within the folder."""
     found = ((path, path.stat()) for path in sorted(paths))
     return digest(
         {

@@ -30,6 +30,9 @@ class CourseFolder:
         self.reports = self.root / "reports"
         self.handouts = self.root / "handouts"
         self.state = self.root / ".course"
+        if layout.db_url == layout.trait_defaults("db_url"):
+            # nbgrader pastes the path into a URL, where ? and % mean something else.
+            layout.db_url = layout.db_url.replace("%", "%25").replace("?", "%3F")
 
     @classmethod
     def at(cls, root: Path) -> "CourseFolder":
@@ -61,13 +64,19 @@ class CourseFolder:
         raise CourseError(Note("unit_unknown", prefix=prefix, units=", ".join(names)))
 
     def submissions(self, unit: str) -> dict[str, Path]:
-        """Each student's folder for the unit, by student id."""
+        """Each student's folder for the unit, by its name."""
         folders = (student / unit for student in sorted(self.submitted.glob("[!.]*")))
         return {folder.parent.name: folder for folder in folders if folder.is_dir()}
+
+    def check_in_place(self) -> None:
+        """Refuse to go on if the folder was moved since it was opened."""
+        if not (self.root / CONFIG_FILE).is_file():
+            raise CourseError(Note("course_moved", root=self.root))
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """The system frees this lock when its holder dies, so it is never left stale."""
+        self.check_in_place()
         lock = FileLock(self.state / "lock")
         try:
             lock.acquire(blocking=False)

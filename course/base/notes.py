@@ -11,7 +11,7 @@ Language = Literal["en", "es"]
 _LISTED = 5
 
 
-@dataclass(init=False)
+@dataclass(init=False, slots=True)
 class Note:
     """A detail is a text, a number, another note, or a list of those."""
 

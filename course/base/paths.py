@@ -7,6 +7,12 @@ from pathlib import Path
 from bs4 import UnicodeDammit
 
 _UNLIMITED = "\\\\?\\"
+_LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+def is_litter(name: str) -> bool:
+    """Whether it is one of the files that Finder or Explorer leaves in a folder."""
+    return name in _LITTER or name.startswith("._")
 
 
 def unlimited(path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""The teacher's rules for late work, resits and weights, in course.toml."""
+"""The teacher's rules for late work, resits, weights and dates, in course.toml."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,9 +10,11 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from course.base.atomic import write_file
+from course.base.dates import zone_called
 from course.base.errors import CourseError
 from course.base.notes import Note
-from course.base.tables import read_number, text_of
+from course.base.numbers import read_number
+from course.base.tables import text_of
 
 RULES_FILE = "course.toml"
 DEFAULTS = """\
@@ -24,6 +26,10 @@ percent_per_day = 0  # Of the unit's maximum, for each day begun. With 0, latene
 [resits]
 counts = "best"  # Which attempt counts: "best" or "last".
 cap = 10  # The most that a resit can earn, out of 10.
+
+[dates]
+# Without it, the time zone of the computer that first read a date for this course.
+# timezone = "Europe/Madrid"
 
 [weights]
 # A unit that has been graded, or a column from `course marks`, weighs 1 unless it is named here.
@@ -39,6 +45,7 @@ class Rules:
     counts: str = "best"
     cap: float = 10.0
     weights: dict[str, float] = field(default_factory=dict)
+    timezone: str = ""
 
 
 def read_rules(root: Path) -> Rules:
@@ -95,6 +102,9 @@ def _value(setting: str, typed: object) -> Any:
         if (choice := str(typed).strip().lower()) in ("best", "last"):
             return choice
         raise CourseError(Note("rule_not_a_choice", file=RULES_FILE, typed=str(typed)))
+    if setting == "dates.timezone":
+        zone_called(name := str(typed).strip())
+        return name
     largest = LARGEST_WEIGHT if setting.startswith("weights.") else _LARGEST.get(setting)
     if largest is None:
         raise CourseError(Note("rule_unknown", file=RULES_FILE, setting=setting))

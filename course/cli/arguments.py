@@ -1,21 +1,34 @@
 """The arguments that several commands share."""
 
-from enum import StrEnum
+import logging
 from typing import Annotated
 
 import typer
 
 UNIT_HELP = "A folder's name in source/, or the start of it, such as 01."
-Unit = Annotated[str, typer.Argument(metavar="UNIT", help=UNIT_HELP)]
-Units = Annotated[
+UnitName = Annotated[str, typer.Argument(metavar="UNIT", help=UNIT_HELP)]
+UnitNames = Annotated[
     list[str] | None, typer.Argument(metavar="UNIT", help=f"{UNIT_HELP} Default: all.")
 ]
+PartName = Annotated[str, typer.Argument(metavar="UNIT", help=f"{UNIT_HELP} Or a column of marks.")]
 Student = Annotated[
     str, typer.Argument(metavar="STUDENT", help="An id, an email, or words of a name.")
 ]
 Resit = Annotated[bool, typer.Option("--resit", help="The unit's second attempt.")]
 Undo = Annotated[bool, typer.Option("--undo", help="Take it back.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
+Readmit = Annotated[bool, typer.Option("--readmit", help="Take back erased students.")]
 
-Format = StrEnum("Format", ["csv", "json", "xlsx"])
-ExamFormat = StrEnum("ExamFormat", ["moodle", "paper"])
-ListFormat = StrEnum("ListFormat", ["text", "json"])
+
+def _be_verbose(asked: bool) -> None:
+    if asked:
+        logger, handler = logging.getLogger("course"), logging.StreamHandler()
+        handler.setFormatter(logging.Formatter("%(asctime)s %(name)s: %(message)s"))
+        handler.addFilter(lambda record: record.levelno < logging.WARNING)  # Those show already.
+        logger.addHandler(handler)
+        logger.setLevel(logging.DEBUG)
+
+
+Verbose = Annotated[
+    bool, typer.Option("--verbose", callback=_be_verbose, help="Log each step, with its time.")
+]

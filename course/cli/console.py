@@ -1,8 +1,9 @@
 """What the commands print. Students' text is never read as markup or terminal codes."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from datetime import tzinfo
 from functools import cache
 
 from rich import box
@@ -12,10 +13,12 @@ from rich.table import Table
 from rich.text import Text
 
 from course.base.dates import local_time
-from course.base.log import Entry
-from course.base.notes import Note, Phrase
-from course.copies import Match
-from course.gradebook.rows import AWAITS_MARKING, Row
+from course.base.notes import Note, Phrase, listed
+from course.base.numbers import rounded
+from course.marks.result.final import Final
+from course.marks.result.unit_result import AWAITS_MARKING, UnitResult
+from course.marks.store.log import Entry
+from course.pages.copies import Copy
 
 _out = Console(markup=False, highlight=False, emoji=False)
 _err = Console(markup=False, highlight=False, emoji=False, stderr=True)
@@ -43,7 +46,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: show().update(task, completed=done, total=total)
 
 
-def show_marks(rows: list[Row]) -> None:
+def show_marks(rows: list[UnitResult]) -> None:
     table = _table("Student", "Automatic", "Total", "Status")
     for row in rows:
         automatic, total = _out_of(row.auto_score, row.auto_max), _out_of(row.score, row.max_score)
@@ -51,46 +54,58 @@ def show_marks(rows: list[Row]) -> None:
     _out.print(table)
 
 
-def show_automatic_marks_by_unit(rows: list[Row]) -> None:
+def show_automatic_marks_by_unit(rows: list[UnitResult]) -> None:
     table = _table("Automatic marks", *dict.fromkeys(row.student for row in rows))
     for unit in dict.fromkeys(row.unit for row in rows):
         table.add_row(unit, *(_out_of(r.auto_score, r.auto_max) for r in rows if r.unit == unit))
     _out.print(table)
 
 
-def show_attention(rows: list[Row], matches: list[Match]) -> None:
+def show_attention(rows: list[UnitResult], copies: list[Copy]) -> None:
     """Written answers are everyone's case, so they take one row and bury no other."""
     table = _table("Needs your attention", "Status", "Why")
     for row in sorted(rows, key=lambda row: row.status != "unreadable"):
         reasons = map(str, row.reasons)
         if row.needs_checking or row.is_late or row.status in ("unreadable", "missing"):
             table.add_row(_printable(row.student), row.status, "\n".join(map(_printable, reasons)))
-    for match in matches:
-        why = dict.fromkeys(str(evidence.note) for evidence in match.evidence[:3])
-        table.add_row("\n".join(map(_printable, match.students)), "possible copy", "\n".join(why))
-    if waiting := sum(AWAITS_MARKING in row.notes for row in rows):
+    for copy in copies:
+        why = dict.fromkeys(str(evidence.note) for evidence in copy.evidence[:3])
+        table.add_row("\n".join(map(_printable, copy.students)), "possible copy", "\n".join(why))
+    if waiting := sum(bool(row.to_mark) for row in rows):
         table.add_row(f"{waiting} of {len(rows)} students", "needs_review", str(AWAITS_MARKING))
     if table.row_count:
         _out.print(table)
     else:
         say("Nobody needs your attention.")
-    if matches:
+    if copies:
         say("A possible copy changes no mark. `course copies` shows the evidence.")
     if repaired := sum(row.is_repaired for row in rows):
         say(f"Safely repaired: {repaired}. The class report and `course export` say how.")
 
 
-def show_moved(moved: list[Note]) -> None:
+def show_why_provisional(final: Final) -> None:
+    """Missing work that is no final 0 yet, which no other list shows."""
+    waiting: dict[tuple[str, str], list[Phrase]] = defaultdict(list)
+    for row in final.rows:
+        for name, part in row.parts.items():
+            if part.provisional and part.mark is None and part.notes and final.weights[name]:
+                waiting[name, str(part.notes[-1])].append(row.person.id)
+    for (name, why), students in waiting.items():
+        warn(f"{name} is provisional for {listed(students)}. {why}")
+
+
+def show_moved(moved: list[Note], heading: str = "Marks that have moved, out of 10:") -> None:
     if moved:
-        say("Marks that have moved:")
+        say(heading)
     for note in moved:
         say(f"  {note}")
 
 
-def show_matches(matches: list[Match]) -> None:
-    for match in matches:
-        table = _table("Evidence", *map(_printable, [*match.students, "Your solution"][:2]))
-        for evidence in match.evidence:
+def show_copies(copies: list[Copy]) -> None:
+    for copy in copies:
+        heading = "Confirmed copy" if copy.verdict else "Evidence"
+        table = _table(heading, *map(_printable, [*copy.students, "Your solution"][:2]))
+        for evidence in copy.evidence:
             sides = [
                 Text("\n".join(map(_printable, side[:1500].splitlines())))
                 for side in (evidence.left, evidence.right)
@@ -100,25 +115,22 @@ def show_matches(matches: list[Match]) -> None:
             table.add_row(f"{evidence.cell}\n{evidence.note}".strip(), *sides)
             table.add_row()
         _out.print(table)
-    say(f"Possible copies: {len(matches)}. None changes a mark: that is for you to decide.")
+    confirmed = sum(bool(copy.verdict) for copy in copies)
+    counts = f"Possible copies: {len(copies) - confirmed}. Confirmed: {confirmed}."
+    say(f"{counts} None changes a mark: that is for you to decide.")
 
 
-def evidence_of(match: Match) -> list[dict[str, object]]:
-    return [
-        {"cell": e.cell, "reason": str(e.note), "texts": [e.left, e.right], "shared": e.shared}
-        for e in match.evidence
-    ]
-
-
-def show_log(entries: list[Entry]) -> None:
+def show_log(entries: list[Entry], zone: tzinfo) -> None:
     for entry in entries:
-        marks = ["-" if mark is None else f"{mark:g}" for mark in (entry.before, entry.after)]
-        parts = [f"{local_time(entry.time):%Y-%m-%d %H:%M}", entry.unit, entry.student]
-        parts += [" → ".join(marks) if marks[0] != marks[1] else "", " ".join(map(str, entry.why))]
+        parts = [f"{local_time(entry.time, zone):%Y-%m-%d %H:%M}", entry.unit, entry.student]
+        if entry.before != entry.after:
+            marks = ("-" if mark is None else f"{mark:g}" for mark in (entry.before, entry.after))
+            parts.append(" → ".join(marks))
+        parts += [" ".join(map(str, entry.why)), entry.author and f"({entry.author})"]
         say("  ".join(filter(None, parts)))
 
 
-def count_statuses(rows: list[Row]) -> str:
+def count_statuses(rows: list[UnitResult]) -> str:
     counts = Counter(row.status for row in rows)
     return ", ".join(f"{count} {status}" for status, count in counts.items())
 
@@ -131,7 +143,7 @@ def _table(*headers: str) -> Table:
 
 
 def _out_of(score: float | None, maximum: float) -> str:
-    return "-" if score is None else f"{score:g} / {maximum:g}"
+    return "-" if score is None else f"{rounded(score):g} / {maximum:g}"
 
 
 def _printable(text: Phrase) -> str:

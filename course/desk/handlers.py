@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -11,10 +12,9 @@ from jupyter_server.base.handlers import JupyterHandler
 from sqlalchemy.exc import DatabaseError
 from tornado import web
 
-from course.base.errors import CourseError, note_of
+from course.base.errors import CourseError, Stale, note_of
 from course.base.notes import Note
 from course.desk.request import Desk, File, Reply, Request, render
-from course.term.marking import Stale
 
 log = logging.getLogger(__name__)
 LARGEST_UPLOAD = 2_000_000_000
@@ -72,12 +72,13 @@ class ViewHandler(_Handler):
             raise web.HTTPError(404)
         fields = {name: self.get_arguments(name) for name in self.request.arguments}
         try:
+            self.desk.course.check_in_place()
             with Request(self.desk, fields) as request:
                 reply = view(request, *parts)
             self._send(await asyncio.to_thread(reply) if callable(reply) else reply)
         except CourseError as error:
             self.refuse(409 if isinstance(error, Stale) else 400, note_of(error))
-        except (OSError, DatabaseError) as error:
+        except (OSError, DatabaseError, sqlite3.Error) as error:
             self.refuse(503, note_of(error))
         except web.HTTPError:
             raise
@@ -108,6 +109,11 @@ class UploadHandler(_Handler):
             raise web.HTTPError(404)
         if not size.isdecimal() or int(size) > LARGEST_UPLOAD:
             self.refuse(413, Note("upload_too_large", gb=LARGEST_UPLOAD // 10**9))
+            return
+        try:
+            self.desk.course.check_in_place()
+        except CourseError as error:
+            self.refuse(400, note_of(error))
             return
         self.request.connection.set_max_body_size(LARGEST_UPLOAD)  # type: ignore[union-attr]
         self._file = self.desk.temp_files.place(self.get_query_argument("nombre", "")).open("wb")

@@ -13,7 +13,6 @@ from course.base.errors import note_of
 from course.base.folder import CourseFolder
 from course.base.notes import Note
 from course.desk.runs import Run, Runs
-from course.notebook.unit import read_unit
 from course.run.host.launcher import parent_ahead
 
 
@@ -49,13 +48,19 @@ def _grade(course: CourseFolder, runs: Runs, run: Run) -> None:
 
     with parent_ahead():
         from course.grading import Options
-        from course.grading.delivery import Delivery, grade_delivery
+        from course.grading.delivery import Delivery, grade_delivery, undo_and_regrade
+        from course.marks.store import working_on
+        from course.notebook.unit import read_unit
 
+        if run.undo:
+            with working_on(course) as gradebook:
+                undone, *run.moved = undo_and_regrade(course, gradebook, advance, run.undo)
+            run.said.append(undone)
+            return
         download, worksheet = (Path(p) if p else None for p in (run.download, run.worksheet))
         delivery, options = Delivery(download, worksheet, run.readmit), Options(force=run.force)
-        run.moved = grade_delivery(
-            course, read_unit(course, run.unit), delivery, options, advance
-        ).moved
+        unit = read_unit(course, run.unit)
+        run.moved = grade_delivery(course, unit, delivery, options, advance).moved
 
 
 def _interrupt_on(stop: Path) -> None:

@@ -1,5 +1,6 @@
 """What a view works with: the course, one request's fields and gradebook, and the templates."""
 
+import os
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -14,19 +15,20 @@ from jinja2 import Environment, PackageLoader
 from nbgrader.api import Gradebook
 from tornado.web import HTTPError
 
-from course.base.dates import local_time
+from course.base.dates import spelt
 from course.base.folder import RESIT, CourseFolder
 from course.base.notes import Note
-from course.base.records import create_tables
+from course.base.numbers import rounded
 from course.desk.runs import Runs
 from course.desk.temp_files import TempFiles
-from course.gradebook.backups import back_up, check_gradebook
-from course.gradebook.standing import sittings_of
-from course.intake.store import heal
+from course.marks.result import Results
+from course.marks.result.people import Person
+from course.marks.store import finish_imports, open_gradebook
+from course.marks.store.change import Change
+from course.marks.store.reading import read_results
 from course.notebook.unit import Unit, read_unit
 from course.pages.questions import Question, labels_of, questions_of, title_of
 from course.pages.rendering import environment_of_pages
-from course.people.roster import student_names
 
 _SECONDS_BETWEEN_BACKUPS = 900  # One for each mark would soon push out the older ones.
 
@@ -45,36 +47,38 @@ class Desk:
     """What lasts from one request to the next."""
 
     def __init__(self, course: CourseFolder) -> None:
-        self.course, self.backed_up = course, 0.0
+        self.course, self._backed_up = course, -float("inf")
         self.temp_files, self.runs = TempFiles(course.state / "desk" / "files"), Runs(course)
-        self._units: dict[str, tuple[list[tuple[Path, int]], Unit]] = {}
+        self._units: dict[str, tuple[list[tuple[str, int]], Unit]] = {}
+        self.titles: dict[str, str] = {}  # Of the units that have been read, and their resits.
+        self._labels: dict[str, dict[str, str]] = {}
 
     def unit(self, name: str) -> Unit:
-        """A unit or its resit, read again only when its files have changed."""
-        first = name.removesuffix(RESIT)
-        if first not in self.course.unit_names():
-            raise HTTPError(404)
-        stamp = [
-            (path, path.stat().st_mtime_ns) for path in (self.course.source / first).rglob("*")
-        ]
-        if first not in self._units or self._units[first][0] != stamp:
-            self._units[first] = stamp, read_unit(self.course, first)
-        return self._units[first][1] if name == first else self._units[first][1].resit
-
-    def titles(self) -> dict[str, str]:
-        """Of the units that have been read, and their resits, by name."""
-        titles = {name: title_of(unit) for name, (_, unit) in self._units.items()}
-        return titles | {name + RESIT: f"{title} (recuperación)" for name, title in titles.items()}
+        """It is read again only when its files have changed."""
+        walk = os.walk(self.course.source / name)
+        paths = [os.path.join(folder, file) for folder, _, files in walk for file in files]  # noqa: PTH118
+        stamp = [(path, os.stat(path).st_mtime_ns) for path in paths]  # noqa: PTH116
+        if name not in self._units or self._units[name][0] != stamp:
+            self._units[name] = stamp, (unit := read_unit(self.course, name))
+            title, self._labels[name] = title_of(unit), labels_of(unit)
+            self.titles |= {name: title, name + RESIT: f"{title} (recuperación)"}
+        return self._units[name][1]
 
     def worded(self, note: Note, unit: str = "") -> str:
         """In Spanish, with people's names for units and for that unit's cells."""
-        known = self._units.get(unit.removesuffix(RESIT))
-        units = {name: f"«{title}»" for name, title in self.titles().items()}
-        return note.worded("es", units | (labels_of(known[1]) if known else {}))
+        units = {name: f"«{title}»" for name, title in self.titles.items()}
+        return note.worded("es", units | self._labels.get(unit.removesuffix(RESIT), {}))
+
+    def is_backup_due(self) -> bool:
+        if is_due := time.monotonic() - self._backed_up > _SECONDS_BETWEEN_BACKUPS:
+            self._backed_up = time.monotonic()
+        return is_due
 
 
 class Request(ExitStack):
-    """One request. Its gradebook is closed after it, so that the commands can replace the file."""
+    """Its gradebook is closed after it, so that the commands can replace the file."""
+
+    results: Results | None = None  # The last that were read.
 
     def __init__(self, desk: Desk, fields: dict[str, list[str]]) -> None:
         super().__init__()
@@ -85,39 +89,53 @@ class Request(ExitStack):
 
     @cached_property
     def gradebook(self) -> Gradebook:
-        check_gradebook(self.course)
-        if time.time() - self.desk.backed_up > _SECONDS_BETWEEN_BACKUPS:
-            back_up(self.course)
-            self.desk.backed_up = time.time()
-        layout = self.course.layout
-        gradebook = self.enter_context(Gradebook(layout.db_url, layout.course_id))
-        create_tables(gradebook)
-        return gradebook
+        return self.enter_context(open_gradebook(self.course, self.desk.is_backup_due()))
+
+    def read(self, *units: Unit) -> Results:
+        """The results of these units or, with none, of all."""
+        self.results = read_results(self.course, self.gradebook, units or self.units)
+        return self.results
 
     @contextmanager
     def locked(self) -> Iterator[Gradebook]:
         """For changes that a grading run must not meet."""
         with self.course.locked():
-            heal(self.course.submitted)
+            finish_imports(self.course, self.gradebook)
             yield self.gradebook
 
+    @contextmanager
+    def changing(self, *units: Unit) -> Iterator[Change]:
+        """A change to these units or, with none, to any."""
+        with self.locked() as gradebook:
+            with Change(self.course, gradebook, units or self.units) as change:
+                self.results = change.results
+                yield change
+            self.results = change.results
+
     @cached_property
-    def names(self) -> dict[str, str]:
-        """By student id. Namesakes keep their id, which tells them apart."""
-        names = student_names(self.gradebook)
-        bearers = Counter(names.values())
-        return {id: name if bearers[name] == 1 else id for id, name in names.items()}
+    def _unit_names(self) -> list[str]:
+        return self.course.unit_names()
 
+    @cached_property
     def units(self) -> list[Unit]:
-        return [self.desk.unit(name) for name in self.course.unit_names()]
+        return list(map(self.desk.unit, self._unit_names))
 
-    def sittings(self) -> list[Unit]:
-        return [sitting for unit in self.units() for sitting in sittings_of(self.gradebook, unit)]
-
-    def student(self) -> str:
-        if self["id"] not in self.names:
+    def unit(self, name: str) -> Unit:
+        """A unit or its resit."""
+        if (first := name.removesuffix(RESIT)) not in self._unit_names:
             raise HTTPError(404)
-        return self["id"]
+        return self.desk.unit(first) if name == first else self.desk.unit(first).resit
+
+    def sittings(self, results: Results) -> list[Unit]:
+        """Each unit, and after it its resit if there has been one."""
+        both = (sitting for unit in self.units for sitting in (unit, unit.resit))
+        return [s for s in both if not s.name.endswith(RESIT) or results.of_sitting(s.name)]
+
+    def person(self, field: str = "id") -> Person:
+        person = self.results.people.get(self[field]) if self.results else None
+        if person is None:
+            raise HTTPError(404)
+        return person
 
     def question(self, unit: Unit, number: str) -> Question:
         numbered = {str(n): question for n, question in enumerate(questions_of(unit), 1)}
@@ -128,12 +146,33 @@ class Request(ExitStack):
     def upload(self, field: str) -> Path | None:
         return self.desk.temp_files.file(self[field]) if self[field] else None
 
-    def page(self, template: str, **values: object) -> str:
-        shared = {"titles": self.desk.titles(), "worded": self.desk.worded, "names": self.names}
-        return render(template, **shared, course=self.course.root.name, **values)
+    def names(self) -> dict[str, str]:
+        """By person. Namesakes go by their email or, failing that, their id."""
+        persons = self.results.people.persons if self.results else {}
+        bearers = Counter(person.name for person in persons.values())
+        return {
+            id: p.name if bearers[p.name] == 1 else f"{p.name} ({p.email})" if p.email else id
+            for id, p in persons.items()
+        }
 
-    def done(self, *notes: Note, unit: str = "", go: str = "") -> Reply:
-        """Have the browser load the page again, or another, and say this."""
+    def page(self, template: str, **values: object) -> str:
+        zone = self.results.record.zone if self.results else None
+        return render(
+            template,
+            titles=self.desk.titles,
+            worded=self.desk.worded,
+            names=self.names(),
+            when=lambda instant: spelt(instant, zone) if zone else "",
+            course=self.course.root.name,
+            **values,
+        )
+
+    def done(
+        self, *notes: Note, change: Change | None = None, unit: str = "", go: str = ""
+    ) -> Reply:
+        """Have the browser load this page again, or another, and say this and what moved."""
+        if change and (moved := change.moved()):
+            notes += (Note("marks_moved", count=len(moved), notes=moved),)
         return {"said": [self.desk.worded(note, unit) for note in notes], "go": go}
 
 
@@ -146,9 +185,8 @@ def _environment() -> Environment:
     environment = environment_of_pages().overlay(loader=PackageLoader("course.desk"))
     environment.filters = environment.filters | {
         "number": lambda value, digits=2: (
-            "–" if value is None else f"{round(value, digits):g}".replace(".", ",")
+            "–" if value is None else f"{rounded(value, digits):g}".replace(".", ",")
         ),
-        "when": lambda time: f"{local_time(time):%d/%m/%Y %H:%M}",
         "counted": lambda count, one, many: f"{count} {one if count == 1 else many}",
         "part": lambda text: quote(text, safe=""),
     }

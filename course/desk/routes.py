@@ -5,7 +5,20 @@ from pathlib import Path
 from tornado.web import HTTPError
 
 from course.desk.request import File, Reply, Request
-from course.desk.views import copies, doubts, exam, marking, marks, sending, student, unit
+from course.desk.views import (
+    columns,
+    copies,
+    doubts,
+    exam,
+    marking,
+    marks,
+    people,
+    points,
+    sending,
+    settings,
+    student,
+    unit,
+)
 
 _ANY = "([^/]+)"
 
@@ -32,20 +45,27 @@ ROUTES: dict[str, dict] = {
     f"/unidad/{_ANY}/moodle": {"post": sending.to_moodle},
     f"/unidad/{_ANY}/correccion": {"get": sending.feedback},
     f"/unidad/{_ANY}/entrega": {"get": student.submission},
-    f"/unidad/{_ANY}/(prorroga|nota|aceptar)": {"post": student.decide},
+    f"/unidad/{_ANY}/(prorroga|nota)": {"post": student.decide},
+    f"/unidad/{_ANY}/aceptar": {"post": doubts.settle},
+    f"/unidad/{_ANY}/puntos": {"get": points.show, "post": points.save},
     f"/unidad/{_ANY}/pregunta/{_ANY}": {"get": marking.show, "post": marking.give},
     f"/unidad/{_ANY}/pregunta/{_ANY}/respuestas": {"get": marking.answers},
     f"/unidad/{_ANY}/pregunta/{_ANY}/criterios": {"post": marking.set_rubric},
-    f"/unidad/{_ANY}/pregunta/{_ANY}/puntos": {"post": student.set_points},
-    f"/unidad/{_ANY}/descartar": {"post": copies.set_aside},
+    f"/unidad/{_ANY}/copia": {"post": copies.judge},
     "/progreso": {"get": unit.progress, "post": unit.cancel},
+    "/deshacer": {"post": unit.undo},
+    "/grupos": {"post": people.set_groups},
     "/dudas": {"get": doubts.show},
     "/copias": {"get": copies.show},
-    "/estudiante": {"get": student.show, "post": student.set_group},
-    "/estudiante/borrar": {"post": student.erase},
-    "/notas": {"get": marks.show, "post": marks.change_column},
+    "/lista": {"post": people.add_roster},
+    "/estudiante": {"get": student.show, "post": people.set_group},
+    "/estudiante/eximir": {"post": student.exempt},
+    "/estudiante/nota": {"post": student.set_outside_mark},
+    "/estudiante/identidad": {"post": people.answer},
+    "/estudiante/borrar": {"post": people.erase},
+    "/notas": {"get": marks.show, "post": columns.change},
     "/notas.(xlsx|csv)": {"get": marks.download},
-    "/ajustes": {"get": marks.settings, "post": marks.save_settings},
+    "/ajustes": {"get": settings.show, "post": settings.save},
     "/examen": {"get": exam.show, "post": exam.make},
     f"/archivo/{_ANY}/{_ANY}": {"get": _temp_file},
     r"/mesa/(\w+)\.(css|js)": {"get": _static},

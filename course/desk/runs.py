@@ -23,6 +23,7 @@ class Run:
     worksheet: str = ""
     readmit: bool = False
     force: bool = False
+    undo: int = 0  # The import to take back, in place of bringing anything.
     state: Literal["running", "done", "cancelled", "failed"] = "running"
     done: int = 0
     total: int = 0
@@ -48,6 +49,10 @@ class Runs:
         process = psutil.Popen(command, cwd=self._course.root, stdin=subprocess.DEVNULL)
         write_file(self._process, json.dumps([process.pid, process.create_time()]).encode())
 
+    def clear(self) -> None:
+        """Forget the last run, once what it did has been undone."""
+        self._report.unlink(missing_ok=True)
+
     def cancel(self) -> None:
         write_file(self.stop, b"")
 
@@ -67,7 +72,8 @@ class Runs:
         is_alive, run = self._is_alive(), self.read()
         if run and run.state == "running" and not is_alive:
             run.state = "cancelled" if self.stop.exists() else "failed"
-            run.said += [Note("run_died")] * (run.state == "failed")
+            if run.state == "failed":
+                run.said.append(Note("run_died"))
         return run
 
     def _is_alive(self) -> bool:

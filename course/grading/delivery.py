@@ -1,35 +1,28 @@
-"""Takes a download and its worksheet all the way to marks, for the command and for the desk."""
+"""Takes a download and its worksheet all the way to marks, or back, for commands and desk."""
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from course.base.atomic import write_file
 from course.base.errors import CourseError
-from course.base.folder import CourseFolder
-from course.base.log import end_of_log, read_entries
+from course.base.folder import RESIT, CourseFolder
 from course.base.notes import Note
-from course.base.rules import read_rules
-from course.copies import Match
-from course.gradebook import working_on
-from course.gradebook.changes import shown
-from course.gradebook.matches import read_matches
-from course.gradebook.rows import Row
-from course.gradebook.standing import catch_up, changed_since_sent, counting_rows
-from course.grading.grader import Options, UnitGrader
-from course.intake import import_submissions
-from course.notebook.unit import Unit, read_unit
-from course.people.admission import Admission
-from course.people.enrolment import take_worksheet
-from course.people.listing import read_listings
-from course.people.sender import TIMESTAMP, read_sender
-from course.people.worksheet import Worksheet, read_worksheet
+from course.grading.grader import Options, Summary, UnitGrader
+from course.imports.delivery import import_delivery
+from course.imports.undo import replaced_work, undo_import
+from course.marks.result import Results
+from course.marks.result.final import question_notes
+from course.marks.store import working_on
+from course.marks.store.change import Change
+from course.moodle.worksheet import read_worksheet
+from course.notebook.unit import Unit
+from course.pages.publishing import refresh
 
 log = logging.getLogger(__name__)
+OnProgress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
@@ -39,111 +32,65 @@ class Delivery:
     readmit: bool = False  # Whether to take back anyone in them who was erased.
 
 
-@dataclass(frozen=True)
-class Graded:
-    now: int
-    unchanged: int
-    rows: list[Row]
-    matches: list[Match]
-    moved: list[Note]
-
-
 def grade_delivery(
     course: CourseFolder,
     sitting: Unit,
     delivery: Delivery,
     options: Options,
-    on_progress: Callable[[int, int], None],
-) -> Graded:
-    rules = read_rules(course.root)
-    worksheet = read_worksheet(delivery.worksheet) if delivery.worksheet else Worksheet([], [])
-    lines = worksheet.lines
+    on_progress: OnProgress,
+) -> Summary:
+    worksheet = read_worksheet(delivery.worksheet) if delivery.worksheet else None
+    if not (delivery.download or worksheet or course.submissions(sitting.name)):
+        raise CourseError(Note("nothing_submitted", unit=sitting.name))
     with working_on(course) as gradebook:
-        catch_up(course, gradebook, sitting.name)
-        start = end_of_log(gradebook)
-        admission = Admission(course, gradebook, lines, delivery.readmit)
-        if download := delivery.download:
-            imported = import_submissions(
-                download,
-                course.submitted,
-                sitting,
-                lambda: (read_unit(course, name) for name in (course.unit_names())),
-                admission,
+        change = None
+        if delivery.download or worksheet:
+            imported = import_delivery(
+                course, gradebook, sitting, delivery.download, worksheet, delivery.readmit
             )
-            settled = ("namesakes", "marking_is_blind") if any(ln["email"] for ln in lines) else ()
-            for warning in (note for note in imported.warnings if note.code not in settled):
-                log.warning(warning)
-            options = replace(options, private=(download.resolve(),))
-        elif not course.submissions(sitting.name):
-            raise CourseError(Note("nothing_submitted", unit=sitting.name))
-        if lines:
-            worksheet = replace(worksheet, lines=admission.lines())
-            for note in take_worksheet(course, gradebook, sitting.name, worksheet.lines):
+            for note in imported.notes:
                 log.warning(note)
-            _keep(worksheet, kept_worksheet(course, sitting.name))
-        summary = UnitGrader(course, gradebook, sitting, options).grade(on_progress=on_progress)
-        if rules.percent_per_day and (count := _undated(course, gradebook, sitting.name)):
-            log.warning(Note("lateness_unknown", count=count))
-        matches = read_matches(course, gradebook, sitting)
-        moved = moved_since(course, gradebook, sitting, start)
-    return Graded(summary.graded, summary.unchanged, summary.rows, matches, moved)
+            change = imported.change
+        if delivery.download:
+            options = replace(options, private=(delivery.download.resolve(),))
+        grader = UnitGrader(course, gradebook, sitting, options)
+        summary = grader.grade(on_progress=on_progress, after=change)
+    if summary.results.record.rules.percent_per_day and (
+        count := _undated(summary.results, sitting)
+    ):
+        log.warning(Note("lateness_unknown", count=count))
+    for note in question_notes(summary.results):
+        log.warning(note)
+    return summary
 
 
-def kept_worksheet(course: CourseFolder, sitting: str) -> Path:
-    """The rows that came with its downloads, so that the desk need not ask for them again."""
-    return course.state / "worksheets" / f"{sitting}.csv"
+def undo_and_regrade(
+    course: CourseFolder, gradebook: Gradebook, on_progress: OnProgress, expected: int | None = None
+) -> list[Note]:
+    """Take back the last import, and grade again any work that it had replaced. Says what moved."""
+    with Change(course, gradebook, None) as change:
+        record, undone = change.results.record, undo_import(change, expected)
+    moved = change.moved()
+    for unit in change.units:
+        if replaced_work(record, undone) and unit.name == undone.part.removesuffix(RESIT):
+            sitting = unit if unit.name == undone.part else unit.resit
+            grader = UnitGrader(course, gradebook, sitting, Options())
+            moved = grader.grade(on_progress=on_progress, after=change).moved
+        else:
+            refresh(course, change.results, unit)
+    return [Note("import_undone", files=undone.files), *moved]
 
 
-def _keep(worksheet: Worksheet, path: Path) -> None:
-    """Beside the rows of other groups, if theirs has the same form."""
-    lines = {}
-    with suppress(CourseError):
-        earlier = read_worksheet(path)
-        if (earlier.header, earlier.lines[0].maximum) == (
-            worksheet.header,
-            worksheet.lines[0].maximum,
-        ):
-            lines = {line.participant: line for line in earlier.lines}
-    lines |= {line.participant: line for line in worksheet.lines}
-    write_file(path, Worksheet(worksheet.header, list(lines.values())).encode())
-
-
-def moved_since(course: CourseFolder, gradebook: Gradebook, unit: Unit, start: int) -> list[Note]:
-    """Whose marks have moved since that point in the log, and who else's differs from Moodle's."""
-    name = unit.first_sitting.name
-    rows = counting_rows(course, gradebook, unit)
-    sent, last = changed_since_sent(gradebook, name, rows), {}
-    first: dict[str, float | None] = {}
-    for entry in read_entries(gradebook, since=start):
-        if entry.unit == unit.name:
-            first.setdefault(entry.student, entry.before)
-            last[entry.student] = entry.after
-    notes = []
-    for row in rows:
-        before, now = first.get(row.student), last.get(row.student)
-        said = []
-        if before is not None and before != now:
-            said.append(Note("mark_went", before=shown(before), now=_rounded(now)))
-        if row.student in sent:
-            said.append(Note("was_sent", sent=sent[row.student], now=_rounded(row.mark)))
-        if said:
-            notes.append(Note("about_student", student=row.student, said=said))
-    return notes
-
-
-def _rounded(score: float | None) -> Note:
-    return shown(score and round(score, 2))
-
-
-def _undated(course: CourseFolder, gradebook: Gradebook, unit: str) -> int:
+def _undated(results: Results, sitting: Unit) -> int:
     """How many submissions come with nothing that could show them to be late."""
-    listed = read_listings(gradebook, unit)
-    return sum(
-        not (
-            student in listed
-            or (folder / TIMESTAMP).exists()
-            or (sender and sender.lms == "canvas")
+    people, count = results.people, 0
+    for folder in results.of_works(sitting.name):
+        work, owner = (
+            people.hand_ins.works[sitting.name, folder],
+            people.owners[sitting.name, folder][0],
         )
-        for student, folder in course.submissions(unit).items()
-        for sender in [read_sender(folder)]
-    )
+        is_listed = (
+            people.hand_ins.about[sitting.name, folder] or (sitting.name, owner) in people.statuses
+        )
+        count += not (is_listed or work.time or (work.sender and work.sender.lms == "canvas"))
+    return count

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
@@ -11,31 +11,26 @@ from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde
 from nbgrader.preprocessors import Execute
 
-from course.base import fingerprint
+from course.base import dates, fingerprint
 from course.base.errors import CourseError, Unreadable
 from course.base.folder import CourseFolder
 from course.base.notes import Note
-from course.base.records import Inputs, Record, read_records
 from course.base.settings import grading_step, warn_of_ignored_settings
-from course.gradebook.entering import (
-    GradedNotebook,
-    GradedWork,
-    enter_marks,
-    enter_unreadable,
-)
-from course.gradebook.marks import read_marks
-from course.gradebook.rows import Row
-from course.gradebook.standing import catch_up
-from course.gradebook.structure import sync_unit
-from course.gradebook.writings import keep_written
 from course.grading.machine import readable_folders, runner_for
 from course.grading.model_answers import ModelAnswerRun
 from course.grading.parity import Parity
 from course.grading.submission import Submission, about, prepare
+from course.marks.entering import GradedNotebook, enter_points, enter_unreadable, superseded_in
+from course.marks.facts import Enrolment, Grading, GradingRun
+from course.marks.result import Results
+from course.marks.store.change import Change
+from course.marks.store.structure import sync_unit
+from course.marks.store.students import enrol
+from course.marks.store.tables import begin, replace_row
 from course.notebook.unit import Unit, read_unit
+from course.pages.kept_cells import keep_cells
 from course.pages.publishing import publish, read_graded, refresh, withdraw
-from course.people.roster import enrol, student_names
-from course.people.sender import read_sender
+from course.people.sender import exchange_files
 from course.run.job import Job, Outcome
 
 log = logging.getLogger(__name__)
@@ -51,11 +46,12 @@ class Options:
     private: tuple[Path, ...] = ()
 
 
-@dataclass
+@dataclass(frozen=True)
 class Summary:
-    graded: int = 0
-    unchanged: int = 0
-    rows: list[Row] = field(default_factory=list)
+    graded: int
+    unchanged: int
+    results: Results
+    moved: list[Note]
 
 
 class UnitGrader:
@@ -69,7 +65,6 @@ class UnitGrader:
         self.settings = Autograde(config=course.config)
         self.timeout = float(options.timeout or grading_step(Execute, course.config).timeout or 0)
         self.folders = _selected(course, unit)
-        self.records = read_records(gradebook, unit.name)
         self.other_units = cache(
             lambda: [read_unit(course, name) for name in course.unit_names() if name != unit.name]
         )
@@ -77,10 +72,6 @@ class UnitGrader:
         readable = list(map(str, readable_folders(course)))
         rules = [self.timeout, readable, sorted(unit.students_files), self.parity.harmless_stderr]
         self.version = unit.version, fingerprint.digest(fingerprint.of_grader(), rules)
-        self.inputs = {
-            student: Inputs(fingerprint.of_submission(folder), *self.version)
-            for student, folder in self.folders.items()
-        }
         self.running: dict[str, Submission] = {}
         self.unreadable: dict[str, Note] = {}
 
@@ -88,55 +79,77 @@ class UnitGrader:
         self,
         may_enrol: bool | None = None,
         on_progress: Callable[[int, int], None] = lambda done, total: None,
+        after: Change | None = None,
     ) -> Summary:
-        catch_up(self.course, self.gradebook, self.unit.name)
-        self._enrol(self.settings.create_student if may_enrol is None else may_enrol)
-        due = self._due()
+        """`after` is the import that brought the work, for the log to show them as one."""
+        course, gradebook, started = self.course, self.gradebook, dates.now()
+        with Change(course, gradebook, [self.unit], after) as self.change:
+            self._enrol(self.settings.create_student if may_enrol is None else may_enrol)
+            sync_unit(gradebook, self.unit)
+        self.gradings = {folder: self._grading_of(folder) for folder in self.folders}
+        due = [folder for folder in self.folders if not self._is_current(folder)]
         log.info("%s: %d of %d submissions are due.", self.unit.name, len(due), len(self.folders))
         on_progress(0, len(due))
         if due:
-            options = self.options
-            with runner_for(
-                self.course, self.unit, options.jobs, options.cluster, options.private
-            ) as runner:
-                proven = (
-                    self.course.state / "proven" / self.unit.name,
-                    fingerprint.digest(self.version),
+            self._run(due, on_progress)
+        with Change(course, gradebook, [self.unit], self.change) as change:
+            for folder, cause in self.unreadable.items():
+                withdraw(course, folder, self.unit)
+                enter_unreadable(
+                    gradebook, replace(self.gradings[folder], unreadable=cause), change.time
                 )
-                self.model_answers = ModelAnswerRun(self.unit, self.timeout, runner.run, *proven)
-                done = 0
-                for outcome in runner.run(self._jobs(due)):
-                    done += self._collect(outcome)
-                    on_progress(done + len(self.unreadable), len(due))
-        for student, cause in self.unreadable.items():
-            self._enter_unreadable(student, cause)
+            replace_row(gradebook, GradingRun(sitting=self.unit.name, time=started), "sitting")
         on_progress(len(due), len(due))
-        rows = refresh(self.course, self.gradebook, self.unit)
-        return Summary(len(due), len(self.folders) - len(due), rows)
+        refresh(course, change.results, self.unit)
+        return Summary(len(due), len(self.folders) - len(due), change.results, change.moved())
+
+    def _run(self, due: list[str], on_progress: Callable[[int, int], None]) -> None:
+        options, proven = self.options, self.course.state / "proven" / self.unit.name
+        with runner_for(
+            self.course, self.unit, options.jobs, options.cluster, options.private
+        ) as runner:
+            version = fingerprint.digest(self.version)
+            self.model_answers = ModelAnswerRun(
+                self.unit, self.timeout, runner.run, proven, version
+            )
+            done = 0
+            for outcome in runner.run(self._jobs(due)):
+                done += self._collect(outcome)
+                on_progress(done + len(self.unreadable), len(due))
 
     def _enrol(self, may_enrol: bool) -> None:
-        if not may_enrol and (unknown := self.folders.keys() - student_names(self.gradebook)):
-            raise CourseError(Note("not_enrolled", students=", ".join(sorted(unknown))))
-        for student, folder in self.folders.items():
-            sender = read_sender(folder)
-            enrol(self.gradebook, student, sender.name if sender else None)
-        self.assignment = sync_unit(self.gradebook, self.unit)
-        self.gradebook.db.commit()
+        """Give nbgrader a student for each folder that was filled by hand or by its exchange."""
+        results = self.change.results
+        unknown = sorted(self.folders.keys() - {student.id for student in results.record.students})
+        if unknown and not may_enrol:
+            raise CourseError(Note("not_enrolled", students=", ".join(unknown)))
+        for folder in unknown:
+            sender = results.people.hand_ins.works[self.unit.name, folder].sender
+            enrol(self.gradebook, folder, sender.name if sender else "")
+            if sender:
+                self.change.add(Enrolment(person=folder))
 
-    def _due(self) -> list[str]:
-        entered = {submission.student_id for submission in self.assignment.submissions}
+    def _grading_of(self, folder: str) -> Grading:
+        """Its fingerprints. nbgrader's exchange wants its own files copied beside the feedback."""
+        work = self.change.results.people.hand_ins.works[self.unit.name, folder]
+        grader = fingerprint.digest(self.version, exchange_files(self.folders[folder]))
+        return Grading(
+            sitting=self.unit.name,
+            folder=folder,
+            work=work.version,
+            unit=self.unit.version,
+            grader=grader,
+        )
 
-        def is_current(student: str) -> bool:
-            record = self.records.get(student)
-            if record is None or record.inputs != self.inputs[student]:
-                return False
-            shown = (
-                read_graded(self.course, student, self.unit, m.name) for m in self.unit.masters
-            )
-            return bool(record.unreadable) or (student in entered and all(shown))
-
-        force = self.options.force or self.settings.force
-        return [student for student in self.folders if force or not is_current(student)]
+    def _is_current(self, folder: str) -> bool:
+        results, place = self.change.results, (self.unit.name, folder)
+        last, now = results.works.gradings.get(place), self.gradings[folder]
+        if self.options.force or self.settings.force or last is None:
+            return False
+        if (last.work, last.unit, last.grader) != (now.work, now.unit, now.grader):
+            return False
+        shown = (read_graded(self.course, folder, self.unit, m.name) for m in self.unit.masters)
+        return bool(last.unreadable) or (place in results.record.submissions and all(shown))
 
     def _jobs(self, due: list[str]) -> Iterator[Job]:
         for student in due:
@@ -167,23 +180,14 @@ class UnitGrader:
             ran, doubts = self.model_answers.settle(submission.outcomes[master.name], submission)
             notes += about(self.unit, master, ran.notes + self.parity.notes(ran) + doubts)
             notebooks.append(GradedNotebook(master, ran.notebook, ran.points))
-        work = GradedWork(student, self.inputs[student], notebooks, notes, submission.timestamp)
-        work = enter_marks(self.gradebook, self.assignment, work, self.records.get(student))
-        log.info("%s: entered, with %d notes.", student, len(work.notes))
-        marks = read_marks(self.gradebook, self.unit.name, student).get(student, {})
-        publish(self.course, self.unit, work, marks)
-        written = work.inputs.submission, submission.written
-        keep_written(self.course, self.unit.name, student, *written)
+        begin(self.gradebook, writing=True)
+        grading = replace(self.gradings[student], notes=notes)
+        grading = enter_points(self.gradebook, grading, notebooks, self.change.time)
+        log.info("%s: entered, with %d notes.", student, len(grading.notes))
+        publish(self.course, self.unit, grading, notebooks, superseded_in(self.gradebook, grading))
+        keep_cells(self.course, grading, submission.written)
         self.gradebook.db.commit()
         return True
-
-    def _enter_unreadable(self, student: str, cause: Note) -> None:
-        withdraw(self.course, student, self.unit)
-        record = Record(self.inputs[student], unreadable=cause)
-        enter_unreadable(
-            self.gradebook, self.assignment, student, record, self.records.get(student)
-        )
-        self.gradebook.db.commit()
 
 
 def _selected(course: CourseFolder, unit: Unit) -> dict[str, Path]:

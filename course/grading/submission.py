@@ -4,25 +4,23 @@ import copy
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader.api import Gradebook
 
-from course.base import fingerprint
 from course.base.errors import Unreadable
 from course.base.folder import CourseFolder
 from course.base.notes import Note
-from course.base.records import read_records
-from course.gradebook.writings import keep_written, read_written
+from course.marks.result import Results
+from course.marks.store.work import time_of
 from course.notebook import cells
 from course.notebook.master import Master
 from course.notebook.outline import Outline, outline
 from course.notebook.student_cells import StudentCells, written_in
 from course.notebook.unit import Unit
+from course.pages.kept_cells import keep_cells, read_cells
 from course.pages.markdown import pictures_named_in
 from course.people.sender import TIMESTAMP
 from course.rebuild import find_work, rebuild
@@ -35,7 +33,6 @@ class Submission:
     notebooks: dict[str, NotebookNode]  # By Master.name.
     own_files: dict[str, bytes]
     notes: list[Note] = field(default_factory=list)
-    timestamp: datetime | None = None
     written: StudentCells = StudentCells([])
     outcomes: dict[str, Outcome] = field(default_factory=dict)
 
@@ -78,26 +75,32 @@ def prepare(
                 cell.attachments = nbformat.from_dict(pictures | cell.get("attachments", {}))
     sent = work.notebooks.values()
     submission.written = written_in(unit, submission.notebooks, sent, work.file_names)
-    try:
-        submission.timestamp = course.layout.get_existing_timestamp(str(folder))
-    except (ValueError, OverflowError, AttributeError):  # The last, from nbgrader's own handler.
+    if (
+        (folder / TIMESTAMP).is_file()
+        and (folder / TIMESTAMP).stat().st_size
+        and not time_of(folder)
+    ):
         submission.notes.append(Note("no_date", file=TIMESTAMP, review=True))
     return submission
 
 
-def written_by_all(
-    course: CourseFolder, gradebook: Gradebook, unit: Unit, only: str | None = None
+def cells_by_folder(
+    course: CourseFolder, results: Results, unit: Unit, only: str | None = None
 ) -> dict[str, StudentCells]:
-    """What each graded student wrote, read again from submitted/ where no record of it was kept."""
-    records = read_records(gradebook, unit.name, only)
-    written = read_written(course, unit.name, records)
-    for student in records.keys() - written.keys():
-        folder, work = course.submitted / student / unit.name, records[student].inputs.submission
-        if not records[student].unreadable and fingerprint.of_submission(folder) == work:
+    """What each graded student wrote, read again from submitted/ where it was not kept."""
+    found = {}
+    for folder, result in results.of_works(unit.name).items():
+        grading = results.works.gradings.get((unit.name, folder))
+        if only not in (None, folder) or grading is None or result.earned is None:
+            continue
+        path = course.submitted / folder / unit.name
+        if kept := read_cells(course, grading):
+            found[folder] = kept
+        elif path.is_dir():
             with suppress(Unreadable):
-                written[student] = prepare(course, unit, folder, tuple).written
-                keep_written(course, unit.name, student, work, written[student])
-    return written
+                found[folder] = prepare(course, unit, path, tuple).written
+                keep_cells(course, grading, found[folder])
+    return found
 
 
 def model_answers(unit: Unit) -> Submission:

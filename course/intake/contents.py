@@ -30,11 +30,15 @@ class Contents:
 
 
 @contextmanager
-def open_submission(folder: Path) -> Iterator[Contents]:
+def open_submission(sent: Path | list[File]) -> Iterator[Contents]:
+    """A student's folder, or their files while these are still in a download."""
     contents = Contents()
     with ExitStack() as stack:
         try:
-            files = in_folder(folder, _TOOLING) if folder.exists() else []
+            if isinstance(sent, Path):
+                files = in_folder(sent, _TOOLING) if sent.exists() else []
+            else:
+                files = [file for file in sent if _TOOLING.isdisjoint(file.parts)]
             _sort([f for f in files if f.path not in NOT_SUBMITTED], contents, stack, 0)
         except (Refused, OSError) as error:
             cause = error.note if isinstance(error, Refused) else str(error)

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO
 
 from course.base.errors import Unreadable
-from course.base.paths import name_of, unlimited
+from course.base.paths import is_litter, name_of, unlimited
 from course.intake import limits
 
 # What zipfile raises for a damaged, encrypted or exotic archive.
@@ -28,7 +28,6 @@ ZIP_ERRORS = (
     ValueError,
     OSError,
 )
-_LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 class Refused(Unreadable):
@@ -64,7 +63,7 @@ def in_folder(folder: Path, skip: frozenset[str] = frozenset()) -> list[File]:
 def _walk(folder: Path, root: Path, skip: frozenset[str], *above: str) -> Iterator[File]:
     for path in folder.iterdir():
         parts = (*above, name_of(path))
-        if _is_litter(path.name) or path.name in skip:
+        if is_litter(path.name) or path.name in skip:
             continue
         if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
             raise Refused("link_outside", file="/".join(parts))
@@ -86,7 +85,7 @@ def in_zip(archive: zipfile.ZipFile, skip: frozenset[str] = frozenset()) -> list
         parts = tuple(part for part in name.split("/") if part not in ("", "."))
         if _is_absolute(name) or ".." in parts:
             raise Refused("entry_outside", file=name)
-        if not parts or name.endswith("/") or any(_is_litter(p) or p in skip for p in parts):
+        if not parts or name.endswith("/") or any(is_litter(p) or p in skip for p in parts):
             continue
         if info.flag_bits & 0x1:
             raise Refused("password")
@@ -121,7 +120,3 @@ def _entry_name(info: zipfile.ZipInfo) -> str:
 
 def _is_absolute(name: str) -> bool:
     return bool(re.match(r"/|[A-Za-z]:", name))
-
-
-def _is_litter(name: str) -> bool:
-    return name in _LITTER or name.startswith("._")

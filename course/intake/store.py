@@ -3,80 +3,90 @@
 import io
 import itertools
 import logging
-import math
 import shutil
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from course.base.errors import CourseError
 from course.base.notes import Note
 from course.base.paths import name_of
 from course.intake.files import ZIP_ERRORS, File, Refused, in_folder
-from course.people.ids import Known
 from course.people.names import fold, safe_name
-from course.people.sender import RECORD, TIMESTAMP, Sender, encode, read_sender
+from course.people.sender import RECORD, TIMESTAMP, Sender, encode
 
 log = logging.getLogger(__name__)
 # Inside submitted/, so that a move is a rename. nbgrader passes over names that start with a dot.
 _INCOMING = ".incoming"
 _ARRIVED = ".arrived"  # Copied whole. From then on, the import is finished whatever happens.
+_TOKEN = ".token"
 REPLACED = ".replaced"
 _CHUNK = 1 << 20
 
 
-def known_submissions(submitted: Path) -> list[Known]:
-    current = [
-        Known(folder.parent.name, folder.name, read_sender(folder))
-        for folder in sorted(submitted.glob("[!.]*/*/"))
-    ]
-    # Whoever has only replaced work keeps their id too.
-    present = {(known.id, known.unit) for known in current}
-    return current + [
-        Known(folder.parts[-3], folder.parts[-2], read_sender(folder))
-        for folder in sorted(submitted.glob(f"{REPLACED}/*/*/*/"))
-        if folder.parts[-3:-1] not in present and (submitted / folder.parts[-3]).is_dir()
-    ]
+class Staged(NamedTuple):
+    folder: Path  # Where the files are for now.
+    is_new: bool  # False if the course has just these already.
+    replaced: str  # The folder in .replaced/ that will keep what they replace.
 
 
-def store(
-    submissions: dict[str, tuple[Sender, list[File]]], submitted: Path, unit: str
-) -> list[str]:
-    """Returns the students whose work went back to an earlier version.
+@contextmanager
+def staging(
+    submissions: dict[str, tuple[Sender, list[File]]], submitted: Path, unit: str, token: str
+) -> Iterator[dict[str, Staged]]:
+    """Copy each folder's files aside, and move them in if the block ends well.
 
-    Everything is copied aside first, so a fault in the last file changes nothing.
+    If the process dies once the block has stored `token`, `heal` moves them in.
     """
-    incoming = submitted / _INCOMING
-    is_new = not submitted.exists()
+    incoming, is_first = submitted / _INCOMING, not submitted.exists()
     try:
         shutil.rmtree(incoming, ignore_errors=True)
-        reverted = []
-        for student, (sender, sent) in submissions.items():
-            files = _named_safely(sender, sent)
-            staged, target = incoming / student / unit, submitted / student / unit
-            if _is_unchanged(files, target):
-                continue
-            try:
-                for file in files:
-                    _copy(file, staged.joinpath(*file.parts))
-            except Refused as error:
-                raise Refused("in_their_work", student=student, cause=error.note) from error
-            history = submitted / REPLACED / student / unit
-            if target.exists() and _first_seen(staged, history) < _first_seen(target, history):
-                reverted.append(student)
+        staged = {
+            name: _stage(_named_safely(*sent), submitted, Path(name, unit))
+            for name, sent in submissions.items()
+        }
         if incoming.exists():
-            incoming.rename(submitted / _ARRIVED)
-            _finish_import(submitted)
-        return reverted
-    finally:
+            (incoming / _TOKEN).write_text(token)
+        yield staged
+    except BaseException:
         shutil.rmtree(incoming, ignore_errors=True)
-        if is_new:
+        if is_first:
             with suppress(OSError):
                 submitted.rmdir()
+        raise
+    if incoming.exists():
+        incoming.rename(submitted / _ARRIVED)
+        _finish_import(submitted)
 
 
-def heal(submitted: Path) -> None:
+def take_back(submitted: Path, place: Path, replaced: str, is_as_imported: bool) -> None:
+    """Remove the work in STUDENT/UNIT, and put back what it replaced. It can be run again.
+
+    Work that was edited since it came is kept in .replaced/.
+    """
+    target, history = submitted / place, submitted / REPLACED / place
+    if replaced and not (history / replaced).exists():
+        return
+    if target.exists():
+        doomed = submitted / _INCOMING if is_as_imported else _next_in(history)
+        shutil.rmtree(submitted / _INCOMING, ignore_errors=True)
+        doomed.parent.mkdir(parents=True, exist_ok=True)
+        target.rename(doomed)
+        shutil.rmtree(submitted / _INCOMING, ignore_errors=True)
+    if replaced:
+        target.parent.mkdir(exist_ok=True)
+        (history / replaced).rename(target)
+    for emptied in (target.parent, history, history.parent, history.parents[1]):
+        with suppress(OSError):
+            emptied.rmdir()
+
+
+def heal(submitted: Path, is_committed: Callable[[str], bool]) -> None:
     """Finish an import that was cut short, and give each student's folder a name that is text."""
+    token = submitted / _INCOMING / _TOKEN
+    if token.is_file() and is_committed(token.read_text()):
+        token.parent.rename(submitted / _ARRIVED)
     if (submitted / _ARRIVED).exists():
         _finish_import(submitted)
         log.warning(Note("import_completed"))
@@ -87,19 +97,29 @@ def heal(submitted: Path) -> None:
             folder.rename(submitted / name)
 
 
+def _stage(files: list[File], submitted: Path, place: Path) -> Staged:
+    staged, target = submitted / _INCOMING / place, submitted / place
+    if _is_unchanged(files, target):
+        return Staged(target, False, "")
+    try:
+        for file in files:
+            _copy(file, staged.joinpath(*file.parts))
+    except Refused as error:
+        raise Refused("in_their_work", student=place.parts[0], cause=error.note) from error
+    return Staged(
+        staged, True, _next_in(submitted / REPLACED / place).name if target.exists() else ""
+    )
+
+
+def _next_in(history: Path) -> Path:
+    return next(path for n in itertools.count(1) if not (path := history / str(n)).exists())
+
+
 def _finish_import(submitted: Path) -> None:
     for folder in sorted(submitted.glob(f"{_ARRIVED}/*/*/")):
         place = folder.relative_to(submitted / _ARRIVED)
         _swap(folder, submitted / place, submitted / REPLACED / place)
     shutil.rmtree(submitted / _ARRIVED)
-
-
-def _first_seen(folder: Path, history: Path) -> float:
-    """The number of the earliest replaced version with these files."""
-    with suppress(Refused):
-        same = (v for v in history.glob("[0-9]*/") if _is_unchanged(in_folder(folder), v))
-        return min((int(v.name) for v in same if v.name.isdecimal()), default=math.inf)
-    return math.inf
 
 
 def _named_safely(sender: Sender, sent: list[File]) -> list[File]:
@@ -161,7 +181,7 @@ def _swap(new: Path, target: Path, history: Path) -> None:
         new.rename(target)
         return
     history.mkdir(parents=True, exist_ok=True)
-    kept = next(path for n in itertools.count(1) if not (path := history / str(n)).exists())
+    kept = _next_in(history)
     try:
         target.rename(kept)
         new.rename(target)

@@ -13,6 +13,7 @@ from course.base.errors import CourseError
 from course.base.fingerprint import digest
 from course.base.folder import RESIT, CourseFolder
 from course.base.notes import Note
+from course.base.paths import is_litter
 from course.notebook import cells
 from course.notebook.derived import untitled
 from course.notebook.master import Master, read_master
@@ -88,4 +89,5 @@ def version_of(masters: list[Master], files: dict[str, bytes]) -> str:
 
 def is_ignored(name: str, patterns: Sequence[str]) -> bool:
     """As `c.CourseDirectory.ignore` is read: a pattern may match any part of the path."""
-    return any(fnmatch(part, pattern) for part in name.split("/") for pattern in patterns)
+    parts = name.split("/")
+    return any(is_litter(part) or any(fnmatch(part, one) for one in patterns) for part in parts)

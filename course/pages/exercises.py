@@ -7,7 +7,7 @@ from typing import Literal
 
 from nbformat import NotebookNode
 
-from course.gradebook.marks import CellMark, NotebookMarks
+from course.marks.result.notebooks import CellMark, NotebookMarks
 from course.notebook import cells
 from course.notebook.references import read_references
 from course.notebook.verdict import verdict_of

@@ -1,12 +1,11 @@
 """The student's feedback: one self-contained page, in Spanish, for each notebook."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from course.base.fingerprint import digest, of_pages
-from course.gradebook.marks import NotebookMarks
+from course.marks.result.notebooks import NotebookMarks
 from course.notebook.unit import Unit
 from course.pages.exercises import read_exercises
 from course.pages.questions import questions_of
@@ -49,4 +48,4 @@ def _is_self_assessed(marks: NotebookMarks, cell: str) -> bool:
 
 
 def _stamp(student: str, marks: NotebookMarks) -> str:
-    return digest(student, asdict(marks), of_pages())
+    return digest(student, repr(marks), of_pages())

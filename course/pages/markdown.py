@@ -77,7 +77,9 @@ def _as_typed(source: str) -> str:
 @cache
 def _parser(is_answer: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": not is_answer, "breaks": is_answer})
-    parser.enable(["table", "strikethrough"]).disable(["reference"] * is_answer)
+    parser.enable(["table", "strikethrough"])
+    if is_answer:
+        parser.disable("reference")
     # Formulas become MathML, which browsers draw with no script and no network.
     parser.use(dollarmath_plugin, allow_digits=False, allow_labels=False, double_inline=True,
                renderer=lambda latex, options: _mathml(latex, options["display_mode"]))  # fmt: skip

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from course.gradebook.marks import CellMark, NotebookMarks
+from course.marks.result.notebooks import CellMark, NotebookMarks
 from course.notebook import cells
 from course.notebook.master import Master
 from course.notebook.rubric import Scheme, read_scheme
@@ -69,7 +69,7 @@ def without_points(title: str) -> str:
     return re.sub(r"\s*\([\d.,]+ (punto|point)s?\)$", "", title)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
 def outline_of(master: Master) -> tuple[str, list[Exercise]]:
     """The notebook's title and its exercises, with no marks."""
     scored = [c for c in master.graded.cells if cells.is_test(c) or cells.is_marked_by_hand(c)]
@@ -77,14 +77,15 @@ def outline_of(master: Master) -> tuple[str, list[Exercise]]:
     return read_exercises(master.graded, NotebookMarks(unmarked))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
 def _questions(master: Master) -> list[Question]:
     parts = {part.name: (part, e) for e in outline_of(master)[1] for part in e.scored}
     questions: list[Question] = []
     answers: list[str] = []
     for cell in master.source.cells:
         name = cells.grade_id(cell) or ""
-        answers += [name] * cells.is_answer(cell)
+        if cells.is_answer(cell):
+            answers.append(name)
         if name not in parts:
             continue
         part, exercise = parts[name]

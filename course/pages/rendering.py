@@ -9,6 +9,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from course.base.numbers import rounded
 from course.pages import safe_html
 from course.pages.markdown import render_statement
 from course.pages.questions import without_points
@@ -36,7 +37,7 @@ def environment_of_pages() -> Environment:
         anchor=_anchor,
         clean=lambda markup: Markup(safe_html.clean(markup)),
         python=lambda code: Markup(highlight(code, lexer, formatter)),
-        number=lambda value: f"{round(value, 2):g}",
+        number=lambda value: f"{rounded(value):g}",
         without_points=without_points,
     )
     return environment

@@ -5,11 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 
 from course.base.folder import RESIT
-from course.base.records import Record
-from course.copies import Match
-from course.gradebook.marks import CellMark, Marks, NotebookMarks
-from course.gradebook.rows import AWAITS_MARKING, Row
+from course.marks.result import Results
+from course.marks.result.notebooks import CellMark, Marks, NotebookMarks, marks_of
 from course.notebook.unit import Unit
+from course.pages.copies import Copy
 from course.pages.questions import labels_of, outline_of, questions_of, title_of
 from course.pages.rendering import render
 
@@ -32,40 +31,48 @@ class Unmet:
     marked: int
 
 
-def class_report(
-    unit: Unit,
-    rows: list[Row],
-    marks: dict[str, Marks],
-    records: dict[str, Record],
-    matches: list[Match],
-    group: str = "",
-) -> str:
-    scores = {r.student: r.score for r in rows if r.score is not None and r.student in marks}
-    graded = [marks[student] for student in scores]
+def groups_in(results: Results, sitting: str) -> list[str]:
+    """Those with work in it."""
+    groups = {results.people[id].group for id, r in results.of_sitting(sitting).items() if r.folder}
+    return [group for group in results.people.groups if group in groups]
+
+
+def class_report(unit: Unit, results: Results, copies: list[Copy], group: str = "") -> str:
+    """A team counts once."""
+    everyone = results.of_sitting(unit.name).values()
+    missing = [result for result in everyone if result.status == "missing"]
+    members = {id for id, person in results.people.persons.items() if group in ("", person.group)}
+    rows = [row for row in [*results.hand_ins(unit.name), *missing] if row.student in members]
+    rows.sort(key=lambda row: results.people[row.student].order)
+    scores = {
+        row.folder: row.score for row in rows if row.earned is not None and row.score is not None
+    }
+    graded = [marks_of(results, unit.name, folder) for folder in scores]
+    gradings = filter(None, (results.works.gradings.get((unit.name, folder)) for folder in scores))
     seen = Counter(
-        name
-        for student in scores
-        if student in records
-        for name in records[student].diagnoses
-        if name in unit.misconceptions
+        name for one in gradings for name in one.diagnoses if name in unit.misconceptions
     )
     maximum = max((row.max_score for row in rows), default=0) or 1
     bars = Counter(min(int(_BARS * score / maximum), _BARS - 1) for score in scores.values())
     return render(
         "report.html",
         title=title_of(unit),
-        scope=["recuperación"] * unit.name.endswith(RESIT) + [group] * bool(group),
-        rows=[row for row in rows if not row.team],
+        scope=list(filter(None, ["recuperación" if unit.name.endswith(RESIT) else "", group])),
+        rows=rows,
         labels=labels_of(unit),
         graded=len(scores),
         median=statistics.median(scores.values()) if scores else None,
         maximum=maximum,
         histogram=[(maximum * bar / _BARS, bars[bar]) for bar in range(_BARS)],
-        awaiting=sum(AWAITS_MARKING in row.notes for row in rows if not row.team),
+        awaiting=sum(bool(row.to_mark) for row in rows),
         rates=_pass_rates(unit, graded),
         misconceptions=[(unit.misconceptions[n], k) for n, k in seen.most_common(_WORST_SHOWN)],
         unmet=_unmet(unit, graded),
-        matches=[m for m in matches if any(row.student in m.students for row in rows)],
+        copies=[
+            copy
+            for copy in copies
+            if copy.verdict != "cleared" and any(row.folder in copy.folders for row in rows)
+        ],
     )
 
 
@@ -81,7 +88,8 @@ def _pass_rates(unit: Unit, marks: list[Marks]) -> list[PassRate]:
                 own = [grades.get(part.name, unmarked) for part in parts]
                 if counted := [mark for mark in own if not mark.left_out]:
                     outcomes[_outcome(counted)] += 1
-            rates += [PassRate(exercise.title, outcomes)] * bool(outcomes)
+            if outcomes:
+                rates.append(PassRate(exercise.title, outcomes))
     return rates
 
 

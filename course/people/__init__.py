@@ -1,1 +1,1 @@
-"""Who is who: names, ids across units, and the gradebook's roster."""
+"""People's names: comparing them, and who sent a submission."""

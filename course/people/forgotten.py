@@ -10,13 +10,21 @@ from course.people.sender import Sender
 
 
 class Forgotten:
-    def __init__(self, course: CourseFolder) -> None:
-        self._path = course.state / "forgotten"
+    def __init__(self, course: CourseFolder, readmit: bool = False) -> None:
+        """With `readmit`, it keeps nobody out, and drops whoever it is asked about."""
+        self._path, self._readmit = course.state / "forgotten", readmit
         lines = self._path.read_text("ascii", "replace").splitlines() if self._path.exists() else []
         self._people = [set(line.split()) for line in lines]
+        self._saved = list(self._people)
 
-    def __contains__(self, trace: str) -> bool:
-        return any(trace in person for person in self._people)
+    def __bool__(self) -> bool:
+        return bool(self._people)
+
+    def keeps_out(self, traces: set[str]) -> bool:
+        others = [person for person in self._people if not person & traces]
+        if self._readmit:
+            self._people = others
+        return others != self._people
 
     def knows_email_of(self, name: str) -> bool:
         """Whether all who bore the name had an email, by which a namesake can be told from them."""
@@ -25,16 +33,10 @@ class Forgotten:
 
     def add(self, traces: Iterable[str]) -> None:
         self._people.append(set(traces) - {""})
-        self._save()
 
-    def readmit(self, traces: set[str]) -> None:
-        """Drop everyone who has one of these traces."""
-        if (kept := [person for person in self._people if not person & traces]) != self._people:
-            self._people = kept
-            self._save()
-
-    def _save(self) -> None:
-        write_file(self._path, "\n".join(" ".join(sorted(p)) for p in self._people).encode())
+    def save(self) -> None:
+        if self._people != self._saved:
+            write_file(self._path, "\n".join(" ".join(sorted(p)) for p in self._people).encode())
 
 
 def trace_of_name(name: str) -> str:

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]')
 # Moodle drops these, from a team's name after escaping it for HTML.
 _NOT_IN_FILE_NAMES = re.compile(r"""&?(amp|lt|gt|quot|#0?39);|[&<>"`|'’:\\/]""")
+_PARTICLES = {"de", "del", "i", "la", "las", "los", "y"}
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
 
 
@@ -22,22 +24,26 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
+@lru_cache(maxsize=20_000)
 def plain(text: str) -> str:
     """Without accents, case or stray spaces."""
     letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return " ".join("".join(letters).casefold().split())
 
 
+@lru_cache(maxsize=20_000)
 def as_downloaded(name: str) -> str:
     """As Moodle writes it in a download."""
     kept = _NOT_IN_FILE_NAMES.sub("", unicodedata.normalize("NFC", name))
     return " ".join(kept.replace("_", " ").split())
 
 
+@lru_cache(maxsize=20_000)
 def words(name: str) -> frozenset[str]:
     return frozenset(re.findall(r"[\w?]+", plain(as_downloaded(name))))
 
 
+@lru_cache(maxsize=20_000)
 def is_anonymous(name: str) -> bool:
     """Blind marking's label, which stands for someone else in each unit."""
     return bool(re.search(r"\bparticipante? ?\d*$", plain(name)))
@@ -45,6 +51,8 @@ def is_anonymous(name: str) -> bool:
 
 def agree(one: str, other: str) -> bool:
     """One may add a username or a surname. Sharing surnames, as siblings do, is not enough."""
+    if one == other:
+        return True
     return _is_within(words(one), words(other)) or _is_within(words(other), words(one))
 
 
@@ -54,7 +62,22 @@ def _is_within(part: frozenset[str], whole: frozenset[str]) -> bool:
     return bool(part) and all(any(re.fullmatch(p, word) for word in whole) for p in patterns)
 
 
-def turns(name: str) -> list[tuple[str, ...]]:
-    """Its words from each starting point, as in "Gil Mora, Ana". Swapped surnames are another's."""
-    parts = tuple(re.findall(r"\w+", plain(as_downloaded(name))))
-    return sorted(parts[start:] + parts[:start] for start in range(len(parts))) or [()]
+@lru_cache(maxsize=20_000)
+def parts_of(name: str) -> tuple[str, ...]:
+    """Its words in order, without accents, case or punctuation."""
+    return tuple(re.findall(r"[^\W_]+", plain(as_downloaded(name))))
+
+
+def spellings(name: str) -> set[str]:
+    """Equal for "Ana Gil Mora", "Gil Mora, Ana" and "gilmoraana". Swapped surnames differ."""
+    parts = parts_of(name)
+    return {"".join(parts[start:] + parts[:start]) for start in range(len(parts))}
+
+
+def surname_first(name: str) -> str:
+    """For sorting. Without a comma to tell, the surnames are taken to be the last two words."""
+    if "," in name:
+        return plain(name)
+    main = [word for word in plain(name).split() if word not in _PARTICLES]
+    start = max(1, len(main) - 2)
+    return " ".join(main[start:] + main[:start])

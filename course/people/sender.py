@@ -17,10 +17,15 @@ _VERSION = 1
 @dataclass(frozen=True)
 class Sender:
     name: str
-    lms: Literal["moodle", "canvas", "plain"]
-    # Moodle's id in this assignment alone, Canvas's user id, or the plain file or folder's name.
+    lms: Literal["moodle", "canvas", "brightspace", "plain"]
+    # Moodle's id in this assignment alone, another LMS's user id, or the file or folder's name.
     participant: str
     prefix: str = ""  # What the LMS put before each file's name, and wants on feedback files.
+
+    @property
+    def account(self) -> str:
+        """What names them in every unit. Moodle's downloads and plain folders have nothing."""
+        return "" if self.lms in ("moodle", "plain") else f"{self.lms}:{self.participant}"
 
     @property
     def is_late(self) -> bool:

@@ -16,9 +16,11 @@ class Grader(StandIn):
             grader = UnitGrader(course, gradebook, read_unit(course, name), options)
             summary = grader.grade(self.parent.create_student)
             log.info("%s: %d graded, %d unchanged", name, summary.graded, summary.unchanged)
-            for row in (row for row in summary.rows if row.student in grader.folders):
-                for note in row.notes:
-                    log.warning("%s: %s", row.student, note)
-                unreadable += [row.student] * (row.status == "unreadable")
+            for folder in grader.folders:
+                result = summary.results.of_folder(name, folder)
+                for note in result.notes:
+                    log.warning("%s: %s", folder, note)
+                if result.status == "unreadable":
+                    unreadable.append(folder)
         if unreadable:
             raise CourseError(f"Not graded, for the reasons above: {', '.join(unreadable)}.")

@@ -6,12 +6,12 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
-from course.base.atomic import write_file
 from course.base.folder import CourseFolder
-from course.base.records import create_tables
+from course.export.register import write_export
 from course.export.tables import write_csv
-from course.gradebook.rows import read_rows
-from course.notebook.unit import read_unit
+from course.marks.result import Results
+from course.marks.store import open_gradebook
+from course.marks.store.reading import read_results
 
 _COLUMNS = [
     *["assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"],
@@ -21,26 +21,36 @@ _COLUMNS = [
 
 class MarksCsv(ExportPlugin):
     def export(self, gradebook: Gradebook) -> None:
-        create_tables(gradebook)
-        destination = Path(self.to or "grades.csv")
+        course, destination = (
+            CourseFolder(self.config, self.parent.coursedir),
+            Path(self.to or "grades.csv"),
+        )
+        with open_gradebook(course) as ours:
+            results = read_results(course, ours)
         self.log.info("Exporting grades to %s", destination)
-        write_file(destination, write_csv(_COLUMNS, self._records(gradebook)))
+        write_export(course, destination, write_csv(_COLUMNS, self._records(results)))
 
-    def _records(self, gradebook: Gradebook) -> Iterator[list[object]]:
-        course = CourseFolder(self.config, self.parent.coursedir)
-        students = {student.id: student for student in gradebook.students}
-        wanted = set(map(str, self.student or students)) & students.keys()
-        units = set(map(str, self.assignment or course.unit_names()))
-        for assignment in (a for a in gradebook.assignments if a.name in units):
-            submissions = {sent.student_id: sent for sent in assignment.submissions}
-            for row in read_rows(course, gradebook, read_unit(course, assignment.name)):
-                if row.student not in wanted:
+    def _records(self, results: Results) -> Iterator[list[object]]:
+        """A unit's rows have the mark that counts; its resit's, that attempt's."""
+        record, students = (
+            results.record,
+            {student.id: student for student in results.record.students},
+        )
+        wanted = set(map(str, self.assignment or record.units))
+        for name in sorted(wanted & record.due_in_nbgrader.keys()):
+            for id, result in (results.of_unit if name in record.units else results.of_sitting)(
+                name
+            ).items():
+                person, student = results.people[id], students.get(id)
+                if self.student and set(map(str, self.student)).isdisjoint(person.ids):
                     continue
-                student = students[row.student]
-                sent = submissions.get(row.student) if row.score is not None else None
+                names = (
+                    [student.last_name, student.first_name]
+                    if student and student.first_name
+                    else [person.name, ""]
+                )
+                penalty = None if result.earned is None else sum(result.penalties.values(), 0.0)
                 yield [
-                    *[row.unit, assignment.duedate, sent and sent.timestamp, row.student],
-                    *[student.last_name, student.first_name, student.email],
-                    *[sent and sent.score, sent and sent.late_submission_penalty],
-                    *[row.score, row.max_score, row.status],
+                    *[name, results.in_force.due(name, id), result.time, id, *names, person.email],
+                    *[result.earned, penalty, result.score, result.max_score, result.status],
                 ]

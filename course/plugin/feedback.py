@@ -12,12 +12,12 @@ from nbgrader.exchange.default import ExchangeReleaseFeedback
 from traitlets import default
 
 from course.base.folder import CourseFolder
-from course.gradebook import open_gradebook
-from course.gradebook.marks import NotebookMarks, read_marks
-from course.gradebook.standing import catch_up
+from course.marks.result import Results
+from course.marks.result.notebooks import NotebookMarks, marks_of
+from course.marks.store import open_gradebook
+from course.marks.store.reading import read_results
 from course.notebook.unit import Unit, read_unit
 from course.pages.feedback import feedback_page
-from course.people.roster import student_names
 from course.people.sender import EXCHANGE_FILES
 
 
@@ -34,18 +34,17 @@ class FeedbackPage(Exporter):
 
     def from_notebook_node(self, nb: NotebookNode, resources: Any = None, **_: Any) -> Any:
         where = resources["nbgrader"]
-        student, name = where["student"], where["notebook"]
-        unit, names, marks = self._class_of(where["assignment"])
-        page = feedback_page(nb, name, unit, names[student], marks[student][name])
+        folder, name = where["student"], where["notebook"]
+        unit, results = self._class_of(where["assignment"])
+        marks = marks_of(results, unit.name, folder).get(name, NotebookMarks(is_final=False))
+        page = feedback_page(nb, name, unit, results.people.name_of_work(unit.name, folder), marks)
         return page, self._init_resources(resources)
 
-    def _read_class(
-        self, name: str
-    ) -> tuple[Unit, dict[str, str], dict[str, dict[str, NotebookMarks]]]:
+    def _read_class(self, name: str) -> tuple[Unit, Results]:
         course = CourseFolder(self.config, self.parent.coursedir)
+        unit = read_unit(course, name)
         with open_gradebook(course) as gradebook:
-            catch_up(course, gradebook, name)
-            return read_unit(course, name), student_names(gradebook), read_marks(gradebook, name)
+            return unit, read_results(course, gradebook, [unit])
 
 
 class ReleaseFeedback(ExchangeReleaseFeedback):

@@ -9,7 +9,7 @@ from nbgrader.converters import BaseConverter, NbGraderException
 
 from course.base.errors import CourseError, logging_to
 from course.base.folder import CourseFolder
-from course.gradebook import working_on
+from course.marks.store import working_on
 
 
 class StandIn(NotebookExporter):

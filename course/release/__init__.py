@@ -9,7 +9,7 @@ from course.base.errors import CourseError
 from course.base.folder import CourseFolder
 from course.base.notes import Note
 from course.base.settings import warn_of_ignored_settings
-from course.gradebook.structure import sync_unit
+from course.marks.store.structure import sync_unit
 from course.notebook.unit import Unit
 from course.release.handout import handout, single_file
 

@@ -1,18 +1,20 @@
 """Makes a new course folder from the units that ship with this package, or last year's."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from nbgrader.api import Gradebook
 
 from course.base.atomic import write_files
 from course.base.errors import CourseError
-from course.base.facts import Facts
 from course.base.folder import CONFIG_FILE, CourseFolder
 from course.base.rules import DEFAULTS, RULES_FILE
 from course.base.settings import Confinement
-from course.gradebook import open_gradebook, working_on
-from course.gradebook.backups import database_of
+from course.marks.decisions import Rubric
+from course.marks.store import open_gradebook, working_on
+from course.marks.store.backups import database_of
+from course.marks.store.tables import add_rows, latest, read_rows
 from course.notebook.unit import is_ignored, read_unit
 from course.release import release_units
 from course.scaffold.launcher import write_launcher
@@ -82,7 +84,6 @@ def _carried_over(earlier: CourseFolder) -> dict[str, bytes]:
 
 def _carry_rubrics(earlier: CourseFolder, gradebook: Gradebook) -> None:
     with working_on(earlier) as old:
-        for unit in earlier.unit_names():
-            for key, rubric in Facts(old, "rubric", unit).by_key().items():
-                Facts(gradebook, "rubric", unit).set(rubric, key=key)
+        rubrics = read_rows(old, Rubric, latest(Rubric, "sitting", "cell"))
+    add_rows(gradebook, [replace(rubric, id=0, said=[]) for rubric in rubrics])
     gradebook.db.commit()

@@ -1,12 +1,11 @@
 """Brings a course folder's units and configuration up to the installed release."""
 
 import os
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from course.base.atomic import write_files
-from course.base.folder import CONFIG_FILE, CourseFolder
+from course.base.folder import CourseFolder
 from course.scaffold.shipped import (
     RECORD,
     content_digest,
@@ -23,7 +22,6 @@ class Update:
     written: list[str] = field(default_factory=list)
     # What the teacher has edited, each with where this release's version is, if that is newer.
     edited: dict[str, Path | None] = field(default_factory=dict)
-    settings: list[str] = field(default_factory=list)  # The lines that their configuration lacks.
 
 
 def update_files(course: CourseFolder) -> Update:
@@ -44,14 +42,7 @@ def update_files(course: CourseFolder) -> Update:
             files |= {f"{OFFERS}/{name}": content} if is_newer else {}
             update.edited[name] = Path(OFFERS, name) if is_newer else None
     write_files(course.root, files | {RECORD: encode_record(given)})
-    update.settings = _plugin_lines_missing(course)
     return update
-
-
-def _plugin_lines_missing(course: CourseFolder) -> list[str]:
-    own = (course.root / CONFIG_FILE).read_bytes()
-    lines = re.findall(rb"^(c\..*(course\.plugin\.\w+).*?)\r?$", shipped_files()[CONFIG_FILE], re.M)
-    return [line.decode() for line, plugin in lines if plugin not in own]
 
 
 def _place(course: CourseFolder, name: str) -> Path:

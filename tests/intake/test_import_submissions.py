@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 from course.base.errors import CourseError
-from course.intake import import_submissions, limits
+from course.intake import limits
 from course.people.sender import Sender, read_sender
 from course.rebuild import find_work
+from tests.intake.importing import import_submissions
 from tests.intake.packing import as_bytes, snapshot, symlink, write, zipped
 from tests.rebuild.edits import solved
 from tests.rebuild.masters import plain_unit, small_unit

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from course.gradebook.backups import KEPT
+from course.marks.store.backups import KEPT
 from tests.teacher.kit import HALF_RIGHT, RIGHT, UNIT, Course, snapshot
 from tests.teacher.test_moodle import download
 

@@ -4,13 +4,10 @@ import csv
 import io
 import shutil
 import zipfile
-from unittest import mock
 
 import nbformat
 import pytest
 
-from course.people import matching
-from course.people.worksheet import Line
 from tests.teacher.kit import CODE_ONLY, RIGHT, UNIT, Course, snapshot
 
 HEADERS = {
@@ -321,13 +318,3 @@ def test_the_default_team_and_an_escaped_name(course):
     assert "default team: Muestra 1" in result.err
     assert "Moodle may drop it: Muestra 2" in result.err
     assert "gives the page to someone else" in result.out
-
-
-def test_matching_by_name_reads_each_name_a_fixed_number_of_times(monkeypatch):
-    read = mock.Mock(side_effect=matching.words)
-    monkeypatch.setattr(matching, "words", read)
-    names = [f"Muestra {number}" for number in range(300)]
-    lines = [Line(n, [f"P{n}", name], {"identifier": 0, "name": 1}) for n, name in enumerate(names)]
-    matches = matching.match_lines(lines, [matching.Candidate(n, n, "", None) for n in names])
-    assert [match.candidate.name for match in matches] == names
-    assert read.call_count <= 3 * len(names)

@@ -7,8 +7,6 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course.base.records import create_tables
-from course.gradebook.marks import read_marks
 from course.notebook import cells
 from tests.teacher.kit import KERNELSPEC, Course, snapshot, tagged
 
@@ -196,12 +194,11 @@ def test_the_release_is_the_same(both):
 def test_each_mark_is_the_same_or_under_review(both, unit):
     plain, ours = both
     with plain.gradebook() as gradebook:
-        create_tables(gradebook)
-        theirs = read_marks(gradebook, unit)
+        theirs = {sent.student_id: sent.score for sent in gradebook.assignment_submissions(unit)}
     rows = {student: row for student, row in ours.rows(unit).items() if student in theirs}
     assert rows.keys() == ASSIGNMENTS[unit][1].keys()
     for student, (_, points) in ASSIGNMENTS[unit][1].items():
-        row, total = rows[student], sum(notebook.score for notebook in theirs[student].values())
+        row, total = rows[student], theirs[student]
         if points is None:
             assert row.score != total
             assert row.status == "needs_review"

@@ -5,21 +5,22 @@ import shutil
 import zipfile
 from dataclasses import replace
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import nbformat
 import openpyxl
 import pytest
 
-from course.base.dates import local_time, read_date
+from course.base.dates import read_date, spelt
 from course.base.errors import CourseError
 from course.base.rules import DEFAULTS, Rules, read_rules, write_rules
+from course.moodle.status import seconds_late
 from course.notebook.rubric import read_scheme
-from course.people.listing import listing_of
-from course.people.worksheet import Line
 from tests.teacher.kit import CODE_ONLY, RIGHT, UNIT, Course, cell_of, snapshot
 from tests.teacher.moodle import HEADER, Sent, finals, grade, moodle_files, send_back
 from tests.teacher.test_moodle import download, saved
 
+MADRID = ZoneInfo("Europe/Madrid")
 FOUR = {"double": RIGHT["double"]}
 CLASS = [Sent("Muestra Núñez Alfa", CODE_ONLY), Sent("Muestra Ruiz Beta", FOUR)]
 
@@ -53,13 +54,15 @@ def graded(graded_once, tmp_path):
     ],
 )
 def test_dates_in_three_languages(text):
-    assert local_time(read_date(text)).replace(tzinfo=None) == datetime(2026, 3, 3, 21, 5)
+    assert read_date(text, MADRID) == datetime(2026, 3, 3, 20, 5)
 
 
 def test_the_day_comes_first_and_a_date_must_be_whole():
-    assert f"{local_time(read_date('05/10/2026')):%F %R}" == "2026-10-05 23:59"
-    assert read_date("2026-10-05") == read_date("05/10/2026")
-    assert [read_date(text) for text in ["-", "15 de octubre", "pasado mañana"]] == [None] * 3
+    assert spelt(read_date("05/10/2026", MADRID), MADRID) == "05/10/2026 23:59"
+    assert read_date("2026-10-05", MADRID) == read_date("05/10/2026", MADRID)
+    assert [read_date(text, MADRID) for text in ["-", "15 de octubre", "pasado mañana"]] == [
+        None
+    ] * 3
 
 
 @pytest.mark.parametrize(
@@ -76,7 +79,7 @@ def test_the_day_comes_first_and_a_date_must_be_whole():
     ],
 )
 def test_moodles_lateness_in_words(status, seconds):
-    assert listing_of(Line(1, [status], {"status": 0})).seconds_late == seconds
+    assert seconds_late(status) == seconds
 
 
 @pytest.mark.parametrize(

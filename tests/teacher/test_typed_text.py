@@ -10,7 +10,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from course.base.folder import CourseFolder
-from course.gradebook.marks import CellMark, NotebookMarks
+from course.marks.result.notebooks import CellMark, NotebookMarks
 from course.notebook import cells
 from course.notebook.unit import read_unit
 from course.pages.feedback import feedback_page

@@ -8,7 +8,7 @@ import pytest
 
 import helpers
 from course.base.folder import CourseFolder
-from course.gradebook.marks import CellMark, NotebookMarks
+from course.marks.result.notebooks import CellMark, NotebookMarks
 from course.notebook import cells
 from course.notebook.unit import read_unit
 from course.pages.exercises import read_exercises

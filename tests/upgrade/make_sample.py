@@ -18,10 +18,10 @@ from nbgrader.api import Gradebook
 
 from course.base.folder import CourseFolder
 from course.demo import mistakes_in, solved, with_mistakes
+from course.marks.marking import Given, Marking
 from course.notebook.unit import read_unit
 from course.pages.questions import questions_of
 from course.scaffold.launcher import LAUNCHER
-from course.term.marking import Given, Marking
 
 UNIT, UNTOUCHED, EDITED = "01_matriz_confusion", "04_validacion", "06_decisiones"
 HEADER = "Identificador,Nombre completo,Dirección de correo,Calificación,Calificación máxima"
@@ -70,9 +70,10 @@ def mark(root):
             if comment:
                 gradebook.find_comment(cell, UNIT, UNIT, student).manual_comment = comment
         gradebook.db.commit()
-        unit, student = read_unit(CourseFolder.at(root), UNIT), "Muestra Gemela (13)"
-        marking = Marking(gradebook, unit, next(q for q in questions_of(unit) if q.scheme))
-        marking.give({student: marking.standings()[student].version}, Given(ticks={"1": 1}))
+        unit, student = read_unit(folder := CourseFolder.at(root), UNIT), "Muestra Gemela (13)"
+        question = next(q for q in questions_of(unit) if q.scheme)
+        marking = Marking(folder, gradebook, unit, question.key, question.scheme.criteria)
+        marking.give({student: marking.marks()[student].version}, Given(ticks={"1": 1}))
 
 
 def hand_in(root, name, sent, *options):

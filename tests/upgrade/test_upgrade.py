@@ -118,21 +118,6 @@ def test_a_later_release_adds_its_new_unit_once_and_offers_what_it_cannot_replac
     assert len(CourseFolder.at(folder).unit_names()) == 3
 
 
-def test_update_names_the_lines_that_an_edited_configuration_lacks(folder):
-    lines = (folder / CONFIG_FILE).read_text("utf-8").splitlines()
-    own = [line for line in lines if "Releaser" not in line]
-    (folder / CONFIG_FILE).write_text("\n".join([*own, "c.Execute.timeout = 30\n"]), "utf-8")
-
-    result = ok(folder, "update")
-
-    missing = [line for line in result.out.splitlines() if line.startswith("c.")]
-    assert f"add to {CONFIG_FILE}" in result.err
-    assert 'c.GenerateAssignment.exporter_class = "course.plugin.Releaser"' in missing
-    assert not set(missing) & set(own)
-    (folder / CONFIG_FILE).write_text("\n".join(own + missing), "utf-8")
-    assert ok(folder, "update").err == ""
-
-
 def test_the_version(tmp_path):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     assert ok(tmp_path, "--version").out.split() == ["course", project["version"]]

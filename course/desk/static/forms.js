@@ -29,12 +29,13 @@ async function upload(file) {
 }
 
 async function send(form, submitter) {
-  const result = form.querySelector(".result") ?? form.appendChild(element("div", { className: "result", role: "status" }));
+  const result = form.querySelector(":scope > .result") ?? form.appendChild(element("div", { className: "result", role: "status" }));
   const body = new URLSearchParams();
+  const fields = new FormData(form, submitter);  // The last reply may have asked for more.
   form.ariaBusy = "true";
   result.replaceChildren(element("span", { className: "soft" }, "Un momento…"));
   try {
-    for (const [name, value] of new FormData(form, submitter)) {
+    for (const [name, value] of fields) {
       if (!(value instanceof File)) body.append(name, value);
       else if (value.name) body.append(name, await upload(value));
     }
@@ -55,12 +56,14 @@ function reload({ said = [], go = "" } = {}) {
   else location.reload();
 }
 
+function openDetails(ids) {
+  for (const id of ids) document.querySelector(`details[id="${CSS.escape(id)}"]`)?.setAttribute("open", "");
+}
+
 function restore() {
   const { said = [], open = [] } = JSON.parse(sessionStorage.carried ?? "{}");
   delete sessionStorage.carried;
-  for (const id of [...open, location.hash.slice(1)]) {
-    document.querySelector(`details[id="${CSS.escape(id)}"]`)?.setAttribute("open", "");
-  }
+  openDetails([...open, location.hash.slice(1)]);
   const toast = document.getElementById("said");
   toast.append(...said.map((text) => element("p", {}, text)));
   toast.onclick = () => toast.replaceChildren();
@@ -105,6 +108,19 @@ async function watch(box) {
   setTimeout(watch, 700, box);
 }
 
+// What is long to prepare, and seldom opened, is fetched when it is.
+function loadWhenOpened(details) {
+  details.addEventListener("toggle", async () => {
+    if (!details.open || details.children.length > 1) return;
+    const content = details.appendChild(element("div"));
+    try {
+      content.innerHTML = (await request(details.dataset.load)).html;
+    } catch (error) {
+      content.append(element("p", { className: "box bad" }, error.message));
+    }
+  });
+}
+
 function filterRows({ target }) {
   const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
   for (const row of document.querySelectorAll("tbody tr")) {
@@ -122,7 +138,13 @@ document.addEventListener("submit", (event) => {
 for (const kind of ["dragover", "drop"]) {
   addEventListener(kind, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 }
+// Ticking a box chooses the option that it belongs to.
+document.addEventListener("change", ({ target }) => {
+  if (target.dataset.implies) target.form.querySelector(`[value=${target.dataset.implies}]`).checked = true;
+});
+addEventListener("hashchange", () => openDetails([location.hash.slice(1)]));
 document.querySelectorAll("[data-drop]").forEach(takeDrops);
+document.querySelectorAll("[data-load]").forEach(loadWhenOpened);
 document.querySelectorAll("#progress").forEach(watch);
 document.getElementById("filter")?.addEventListener("input", filterRows);
 restore();

@@ -4,38 +4,44 @@ import re
 
 from markupsafe import Markup, escape
 
+from course.base.errors import Stale
 from course.base.notes import Note
 from course.desk.request import Reply, Request
-from course.gradebook.matches import dismiss, read_matches
-from course.grading.submission import written_by_all
+from course.grading.submission import cells_by_folder
+from course.marks.deciding import judge_copy
+from course.marks.decisions import Verdict
+from course.pages.copies import read_copies
 from course.pages.questions import labels_of, without_heading
 
 _SHOWN = 4000  # Characters of each side.
+_VERDICTS: dict[str, Verdict] = {"confirmar": "confirmed", "descartar": "cleared"}
 
 
 def show(request: Request) -> Reply:
-    course, gradebook, is_dismissed = (
-        request.course,
-        request.gradebook,
-        bool(request["descartadas"]),
-    )
-    units = [unit for unit in request.sittings() if request["unidad"] in ("", unit.name)]
+    course, results, is_cleared = request.course, request.read(), bool(request["descartadas"])
+    units = [unit for unit in request.sittings(results) if request["unidad"] in ("", unit.name)]
     found = [
-        (unit, labels_of(unit), match)
+        (unit, labels_of(unit), copy)
         for unit in units
-        if written_by_all(course, gradebook, unit)
-        for match in read_matches(course, gradebook, unit, is_dismissed)
+        if cells_by_folder(course, results, unit)
+        for copy in read_copies(course, results, unit)
+        if (copy.verdict == "cleared") == is_cleared
     ]
-    return request.page("copies.html", found=found, is_dismissed=is_dismissed, marked=_marked)
+    return request.page("copies.html", found=found, is_cleared=is_cleared, marked=_marked)
 
 
-def set_aside(request: Request, name: str) -> Reply:
-    students, undo = (
-        [id for id in request.fields.get("id", []) if id in request.names],
-        bool(request["deshacer"]),
-    )
-    dismiss(request.gradebook, request.desk.unit(name).name, students, undo)
-    return request.done(Note("match_restored" if undo else "match_dismissed"))
+def judge(request: Request, name: str) -> Reply:
+    unit, folders = request.unit(name), request.fields.get("carpeta", [])
+    with request.changing(unit) as change:
+        shown = tuple(folders), request["version"]
+        if all(
+            (c.folders, c.works) != shown for c in read_copies(request.course, change.results, unit)
+        ):
+            raise Stale(Note("changed_elsewhere"))
+        note = judge_copy(
+            change, name, folders, request["version"], _VERDICTS.get(request["juicio"], "")
+        )
+    return request.done(note)
 
 
 def _marked(text: str, shared: list[str]) -> Markup:

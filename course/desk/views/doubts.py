@@ -1,47 +1,89 @@
-"""The queue of submissions that the teacher must look at before their marks are final."""
+"""What the teacher must decide before marks are final: who is who, and work in doubt."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from course.base.errors import Stale
 from course.base.notes import Note
 from course.desk.request import Reply, Request
-from course.desk.views.student import Scored, scored_work
-from course.gradebook.rows import Row
-from course.gradebook.standing import current_rows
-from course.grading.submission import written_by_all
+from course.desk.views.points import Scored, add_typed_points, scored_work
+from course.grading.submission import cells_by_folder
+from course.marks.deciding import accept
+from course.marks.facts import Doubt
+from course.marks.result import Results
+from course.marks.result.unit_result import UnitResult
 from course.notebook.student_cells import OwnCell, StudentCells
+from course.notebook.unit import Unit
 
 
 @dataclass(frozen=True)
-class Doubt:
-    row: Row
+class Card:
+    row: UnitResult
     concerned: list[Scored]
     added: list[OwnCell]
-    has_work: bool
 
 
 def show(request: Request) -> Reply:
-    doubts, stale = [], []
-    for unit in request.sittings():
-        rows = current_rows(request.course, request.gradebook, unit)
-        stale += [unit.name] * any(row.needs_regrading for row in rows)
-        if rows := [row for row in rows if row.is_in_doubt]:
-            written = written_by_all(request.course, request.gradebook, unit)
-        for row in rows:
-            own = written.get(row.student, StudentCells([]))
-            scored, named = (
-                scored_work(request, unit, row.student, own),
-                set(_texts_in(row.reasons)),
-            )
-            concerned = [one for one in scored if named & {one.question.name, *one.question.work}]
-            lost = [
-                one for one in scored if not one.question.scheme and one.score < one.question.points
-            ]
-            is_of_a_cell = any(one.standing.pending for one in scored if not one.question.scheme)
-            added = [cell for cell in own.cells if not cell.name] * is_of_a_cell
-            has_work = (request.course.submitted / row.student / unit.name).is_dir()
-            doubts.append(Doubt(row, concerned or lost * is_of_a_cell, added, has_work))
-    return request.page("doubts.html", doubts=doubts, stale=stale)
+    results, cards, stale, past = request.read(), [], [], {}
+    for unit in request.sittings(results):
+        rows = results.hand_ins(unit.name)
+        if any(row.outdated for row in rows):
+            stale.append(unit.name)
+        cards += [_card(request, results, unit, row) for row in rows if row.is_in_doubt]
+        if len(gone := _no_longer_met(results, unit.name)) > 1:
+            past[unit.name] = gone
+    people = results.people
+    return request.page(
+        "doubts.html",
+        cards=cards,
+        stale=stale,
+        past=past,
+        pairs=[(people[q.other], people[q.person]) for q in people.questions if q.other],
+        unclaimed=[people[q.person] for q in people.questions if not q.other],
+    )
+
+
+def settle(request: Request, name: str) -> Reply:
+    """Save any points that were typed and, unless that is all, accept each person's work."""
+    unit, notes = request.unit(name), {}
+    with request.changing(unit) as change:
+        for id, seen in zip(
+            request.fields.get("id", []), request.fields.get("visto", []), strict=False
+        ):
+            person = change.results.people.get(id)
+            result = change.results.of_sitting(name).get(person.id) if person else None
+            if not (person and result and result.seen == seen):
+                raise Stale(Note("changed_elsewhere"))
+            note = Note("saved") if request["solo_puntos"] else accept(change, name, person)
+            add_typed_points(request, unit, result.folder)
+            notes[note.code] = note
+    return request.done(*notes.values(), change=change)
+
+
+def _card(request: Request, results: Results, unit: Unit, row: UnitResult) -> Card:
+    own = cells_by_folder(request.course, results, unit, row.folder).get(
+        row.folder, StudentCells([])
+    )
+    scored = [] if row.override else scored_work(results, unit, row.folder, own)
+    named = set(_texts_in([doubt.note for doubt in row.doubts]))
+    concerned = [one for one in scored if named & {one.question.name, *one.question.work}]
+    if not any(doubt.key.startswith(Doubt.PREFIX) for doubt in row.doubts):
+        return Card(row, concerned, [])
+    lost = [one for one in scored if not one.question.scheme and one.score < one.question.points]
+    return Card(row, concerned or lost, [cell for cell in own.cells if not cell.name])
+
+
+def _no_longer_met(results: Results, sitting: str) -> list[UnitResult]:
+    """Work whose doubts all had causes that its last grading did not meet, and lost no points."""
+    found = []
+    for row in (row for row in results.hand_ins(sitting) if row.doubts and not row.outdated):
+        grading = results.works.gradings.get((sitting, row.folder))
+        if grading and all(
+            key.startswith(Doubt.PREFIX) and note not in grading.notes and note.code != "mark_moved"
+            for key, note in row.doubts
+        ):
+            found.append(row)
+    return found
 
 
 def _texts_in(detail: object) -> Iterator[str]:

@@ -9,8 +9,7 @@ from course.problems import exam_file, families_of
 
 
 def show(request: Request) -> Reply:
-    request.units()  # For their titles.
-    return request.page("exam.html", families=families_of(request.course))
+    return request.page("exam.html", units=request.units, families=families_of(request.course))
 
 
 def make(request: Request) -> Callable[[], Reply]:

@@ -3,26 +3,28 @@
 import json
 import secrets
 from dataclasses import asdict
+from typing import Any
 
 from tornado.web import HTTPError
 
 from course.base.errors import CourseError
 from course.base.notes import Note
+from course.base.numbers import number_in
+from course.desk.piles import Pile, piles_of
 from course.desk.request import Reply, Request
-from course.gradebook.marks import read_left_out
-from course.grading.submission import written_by_all
+from course.desk.views.points import marking_of
+from course.grading.submission import cells_by_folder
+from course.marks.marking import MOST_CRITERIA, AnswerMark, Given, Marking, version_of
+from course.marks.result import Results
 from course.notebook.rubric import Criterion
 from course.pages.markdown import pictures_named_in, render_answer
-from course.pages.questions import questions_of
-from course.term.answers import Pile, piles_of
-from course.term.decisions import number_in
-from course.term.marking import MOST_CRITERIA, Given, Marking, Standing
+from course.pages.questions import Question, questions_of
 
 
 def show(request: Request, name: str, number: str) -> Reply:
-    marking = _marking(request, name, number)
-    question, unit = marking.question, marking.unit
-    left_out, rubric = read_left_out(request.gradebook, name), marking.rubric()
+    question, marking = _marking(request, name, number)
+    unit, results = marking.unit, request.read(marking.unit)
+    left_out, rubric = results.in_force.left_out[unit.first_sitting.name], marking.rubric()
     return request.page(
         "marking.html",
         unit=unit,
@@ -34,48 +36,38 @@ def show(request: Request, name: str, number: str) -> Reply:
         },
         left_out=left_out.get(question.key),
         rubric=rubric,
-        rubric_version=marking.rubric_version(),
+        rubric_version=version_of(rubric),
         spare_rows=min(3, MOST_CRITERIA - len(rubric)),
-        data=answers(request, name, number),
+        data=_answers(request, results, question, marking),
     )
 
 
 def answers(request: Request, name: str, number: str) -> Reply:
-    marking = _marking(request, name, number)
-    piles, blank, unseen = piles_of(
-        marking, written_by_all(request.course, request.gradebook, marking.unit)
-    )
-    return {
-        "points": marking.question.points,
-        "rubric": marking.rubric_version(),
-        "criteria": {criterion.id: criterion.points for criterion in marking.rubric()},
-        "blank": blank,
-        "unseen": unseen,
-        "piles": [_pile(request, pile) for pile in piles],
-    }
+    question, marking = _marking(request, name, number)
+    return _answers(request, request.read(marking.unit), question, marking)
 
 
 def give(request: Request, name: str, number: str) -> Reply:
-    marking = _marking(request, name, number)
+    _, marking = _marking(request, name, number)
     try:
         seen, ticks = dict(json.loads(request["seen"])), json.loads(request["ticks"] or "null")
         ticks = None if ticks is None else dict(ticks)
     except (ValueError, TypeError) as error:
         raise HTTPError(400) from error
-    score = number_in(request["score"], marking.question.points) if request["score"] else None
-    return _standing(
+    score = number_in(request["score"], marking.points) if request["score"] else None
+    return _shared_mark(
         marking.give(seen, Given(score, ticks, request["comment"].replace("\r\n", "\n")))
     )
 
 
 def set_rubric(request: Request, name: str, number: str) -> Reply:
-    marking, rubric = _marking(request, name, number), []
+    marking, rubric = _marking(request, name, number)[1], []
     columns = (request.fields.get(field, []) for field in ("criterio", "puntos", "texto"))
     for id, typed, text in zip(*columns, strict=False):
         if typed and not text:
             raise CourseError(Note("criterion_without_text"))
         if text:
-            points = number_in(typed, marking.question.points)
+            points = number_in(typed, marking.points)
             rubric.append(Criterion(id or secrets.token_hex(4), points, " ".join(text.split())))
     if len(rubric) > MOST_CRITERIA:
         raise CourseError(Note("too_many_criteria", most=MOST_CRITERIA))
@@ -83,27 +75,49 @@ def set_rubric(request: Request, name: str, number: str) -> Reply:
     return request.done(Note("rubric_edited"))
 
 
-def _marking(request: Request, name: str, number: str) -> Marking:
-    unit = request.desk.unit(name)
+def _marking(request: Request, name: str, number: str) -> tuple[Question, Marking]:
+    unit = request.unit(name)
     if not (question := request.question(unit, number)).scheme:
         raise HTTPError(404)
-    return Marking(request.gradebook, unit, question)
+    return question, marking_of(request, unit, question)
 
 
-def _pile(request: Request, pile: Pile) -> dict[str, object]:
+def _answers(
+    request: Request, results: Results, question: Question, marking: Marking
+) -> dict[str, Any]:
+    unit, works = marking.unit, results.of_works(marking.unit.name)
+    marks = {folder: mark for folder, mark in marking.marks().items() if folder in works}
+    chosen = marking_of(request, unit, question.choice).marks() if question.choice else {}
+    piles, blank, unseen = piles_of(
+        question, marks, chosen, cells_by_folder(request.course, results, unit)
+    )
+    rubric = marking.rubric()
+    return {
+        "points": question.points,
+        "rubric": version_of(rubric),
+        "criteria": {criterion.id: criterion.points for criterion in rubric},
+        "blank": blank,
+        "unseen": unseen,
+        "piles": [
+            _pile(pile, {folder: works[folder].name for folder in pile.marks}) for pile in piles
+        ],
+    }
+
+
+def _pile(pile: Pile, names: dict[str, str]) -> dict[str, object]:
     parts = [
         (f"````python\n{c.text}\n````" if c.kind == "code" else c.text, c.pictures)
         for c in pile.cells
     ]
-    return _standing(pile.standings) | {
+    return _shared_mark(pile.marks) | {
         "html": "".join(render_answer(*part) for part in parts),
         "choice": pile.choice,
         "choiceIsRight": pile.choice_is_right,
-        "names": {student: request.names.get(student, student) for student in pile.standings},
+        "names": names,
     }
 
 
-def _standing(standings: dict[str, Standing]) -> dict[str, object]:
-    any_one = next(iter(standings.values()), None) or Standing(Given(), False, None, "")
-    seen = {student: standing.version for student, standing in standings.items()}
+def _shared_mark(marks: dict[str, AnswerMark]) -> dict[str, object]:
+    any_one = next(iter(marks.values()), None) or AnswerMark(Given(), False, None, "")
+    seen = {folder: mark.version for folder, mark in marks.items()}
     return {"given": asdict(any_one.given), "pending": any_one.pending, "seen": seen}

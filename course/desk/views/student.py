@@ -1,4 +1,4 @@
-"""One student's page: their attempts, extensions, marks set by hand and log."""
+"""One student's page: their final mark and how it was reached, each attempt, and their log."""
 
 import io
 import zipfile
@@ -6,140 +6,115 @@ from dataclasses import dataclass
 
 from tornado.web import HTTPError
 
-from course.base.errors import CourseError
-from course.base.facts import Facts
-from course.base.notes import Note
 from course.desk.request import File, Reply, Request
-from course.gradebook.changes import log_of
-from course.gradebook.marks import read_fixed
-from course.gradebook.rows import Row
-from course.gradebook.standing import counting_rows, current_rows, sittings_of
-from course.grading.submission import written_by_all
 from course.intake.store import REPLACED
-from course.notebook.student_cells import OwnCell, StudentCells
+from course.marks import deciding
+from course.marks.result import Results
+from course.marks.result.columns import columns_of
+from course.marks.result.final import final_marks
+from course.marks.result.unit_result import UnitResult
+from course.marks.store.log import read_log
 from course.notebook.unit import Unit
-from course.pages.questions import Question, questions_of
 from course.people.sender import RECORD
-from course.term.answers import work_on
-from course.term.decisions import Decisions, number_in
-from course.term.forgetting import forget
-from course.term.marking import Given, Marking, Standing
 
 
 @dataclass(frozen=True)
-class Scored:
-    number: int
-    question: Question
-    standing: Standing
-    work: list[OwnCell]
-
-    @property
-    def score(self) -> float:
-        given = self.standing.given.score
-        return self.standing.auto or 0.0 if given is None else given
-
-
-def scored_work(request: Request, unit: Unit, student: str, written: StudentCells) -> list[Scored]:
-    return [
-        Scored(number, question, standing, work_on(question, written))
-        for number, question in enumerate(questions_of(unit), 1)
-        if (standing := Marking(request.gradebook, unit, question).standings(student).get(student))
-    ]
+class Attempt:
+    unit: Unit
+    row: UnitResult
+    earlier: int  # The versions that it replaced.
+    extension: float
 
 
 def show(request: Request) -> Reply:
-    student, course, gradebook = request.student(), request.course, request.gradebook
-    units = []
-    for unit in request.units():
-        rows = counting_rows(course, gradebook, unit)
-        counting = next(row for row in rows if row.student == student)
-        sittings = sittings_of(gradebook, unit)
-        attempts = (
-            [(unit, counting)]
-            if len(sittings) == 1
-            else [
-                (sitting, row)
-                for sitting in sittings
-                for row in current_rows(course, gradebook, sitting)
-                if row.student == student
-            ]
-        )
-        is_begun = any(row.status != "missing" for row in rows)
-        units.append((counting, is_begun, [_attempt(request, *attempt) for attempt in attempts]))
+    results = request.read()
+    person, people = request.person(), results.people
+    final = final_marks(results, [person.id])
+    units = [
+        (results.of_unit(unit.name)[person.id], _attempts(request, results, unit, person.id))
+        for unit in request.units
+    ]
+    answers = [a for a in people.answers.values() if a.is_same is not None and a.other]
     return request.page(
         "student.html",
-        id=student,
-        email=gradebook.find_student(student).email,
-        group=Facts(gradebook, "group").get(student) or "",
+        person=person,
+        weights=final.weights,
+        final=final.rows[0],
         units=units,
-        log=log_of(gradebook, student)[::-1],
+        begun=set(filter(results.has_begun, results.record.units)),
+        columns={name: column.part_of(person) for name, column in columns_of(results).items()},
+        groups=people.groups,
+        others=sorted(
+            (p for p in people.persons.values() if p is not person), key=lambda p: p.order
+        ),
+        answers=[
+            a for a in answers if {a.person, a.other} & {*person.ids} and people.get(a.person)
+        ],
+        log=read_log(request.gradebook, results, person)[::-1],
     )
 
 
 def submission(request: Request, name: str) -> Reply:
-    student = request.student()
-    if not (folder := request.course.submissions(request.desk.unit(name).name).get(student)):
+    result = request.read(request.unit(name)).of_sitting(name).get(request.person().id)
+    folder = request.course.submissions(name).get(result.folder) if result else None
+    if not (result and folder):
         raise HTTPError(404)
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", strict_timestamps=False) as archive:
         for path in folder.rglob("*"):
             if path.is_file() and not path.is_symlink() and path.name != RECORD:
                 archive.write(path, path.relative_to(folder))
-    return File(buffer.getvalue(), f"{student} - {name}.zip")
+    return File(buffer.getvalue(), f"{result.folder} - {name}.zip")
 
 
 def decide(request: Request, name: str, action: str) -> Reply:
-    student = request.student()
-    with request.locked() as gradebook:
-        decisions = Decisions(request.course, gradebook, request.desk.unit(name))
+    with request.changing(request.unit(name)) as change:
         if action == "prorroga":
-            return request.done(decisions.extend(student, request["dias"] or "0"))
-        if action == "nota":
-            return request.done(decisions.fix(student, request["nota"], request["motivo"]))
-        return request.done(decisions.accept(student))
+            note = deciding.extend(change, name, request.person(), request["dias"] or "0")
+        else:
+            note = deciding.override(
+                change,
+                name,
+                request.person(),
+                request["nota"],
+                request["motivo"],
+                seen=request["visto"],
+                whole_team=bool(request["equipo"]),
+            )
+    return request.done(note, change=change)
 
 
-def set_points(request: Request, name: str, number: str) -> Reply:
-    unit, student = request.desk.unit(name), request.student()
-    marking = Marking(request.gradebook, unit, request.question(unit, number))
-    score = number_in(request["puntos"], marking.question.points) if request["puntos"] else None
-    now = marking.standings(student).get(student)
-    marking.give(
-        {student: request["version"]}, Given(score, None, now.given.comment if now else "")
-    )
-    return request.done(Note("saved"))
+def exempt(request: Request) -> Reply:
+    with request.changing() as change:
+        if (part := request["parte"]) not in [
+            *change.results.record.units,
+            *columns_of(change.results),
+        ]:
+            raise HTTPError(404)
+        note = deciding.exempt(
+            change, part, request.person(), request["motivo"], bool(request["deshacer"])
+        )
+    return request.done(note)
 
 
-def set_group(request: Request) -> Reply:
-    Facts(request.gradebook, "group").set(request["grupo"][:100] or None, request.student())
-    request.gradebook.db.commit()
-    return request.done(Note("saved"))
+def set_outside_mark(request: Request) -> Reply:
+    with request.changing() as change:
+        if (column := request["parte"]) not in columns_of(change.results):
+            raise HTTPError(404)
+        note = deciding.override_outside(
+            change, column, request.person(), request["nota"], request["motivo"]
+        )
+    return request.done(note, change=change)
 
 
-def erase(request: Request) -> Reply:
-    if not request["seguro"]:
-        raise CourseError(Note("not_confirmed"))
-    with request.locked() as gradebook:
-        left = [
-            str(path.relative_to(request.course.root))
-            for path in forget(request.course, gradebook, request.student())
-        ]
-    return request.done(
-        Note("erased"), *[Note("still_named", files=left)] * bool(left), go="/notas"
-    )
-
-
-def _attempt(request: Request, sitting: Unit, row: Row) -> dict[str, object]:
-    student, course = row.student, request.course
-    has_work = (course.submitted / student / sitting.name).is_dir()
-    written = written_by_all(course, request.gradebook, sitting, student) if has_work else {}
-    return {
-        "unit": sitting,
-        "row": row,
-        "has_work": has_work,
-        "earlier": len(list((course.submitted / REPLACED / student / sitting.name).glob("*/"))),
-        "scored": scored_work(request, sitting, student, written.get(student, StudentCells([])))
-        if has_work
-        else [],
-        "extension": Facts(request.gradebook, "extension", sitting.name).get(row.team or student),
-        "fixed": read_fixed(request.gradebook, sitting.name).get(student),
-    }
+def _attempts(request: Request, results: Results, unit: Unit, id: str) -> list[Attempt]:
+    attempts = []
+    for sitting in (unit, unit.resit):
+        row = results.of_sitting(sitting.name).get(id)
+        if row is None and results.of_sitting(sitting.name):
+            row = results.works.nothing(sitting.name, id, results.people[id].name)
+        if row:
+            replaced = request.course.submitted / REPLACED / row.folder / sitting.name
+            earlier = len(list(replaced.glob("*/"))) if row.folder else 0
+            extension = row.extension or results.in_force.extension(sitting.name, id)
+            attempts.append(Attempt(sitting, row, earlier, extension))
+    return attempts

@@ -1,36 +1,39 @@
 """The course at a glance, and each unit's page: hand out, grade, and what is left to do."""
 
-from collections.abc import Callable
+from collections import Counter
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from course.base.dates import local_time
-from course.base.errors import CourseError
-from course.base.facts import Facts
-from course.base.log import end_of_log
+from course.base.errors import CourseError, Stale
 from course.base.notes import Note
 from course.desk.request import File, Reply, Request
 from course.desk.runs import Run
-from course.gradebook.marks import LeftOut, read_left_out, read_marks
-from course.gradebook.matches import read_matches
-from course.gradebook.rows import Row
-from course.gradebook.standing import changed_since_sent, counting_rows, current_rows, sittings_of
-from course.grading.delivery import kept_worksheet, moved_since
+from course.grading.delivery import undo_and_regrade
+from course.imports.kept_worksheets import kept_worksheet
+from course.imports.undo import last_import, replaced_work
+from course.marks import deciding
+from course.marks.facts import LeftOut
+from course.marks.result import Results
+from course.marks.result.unit_result import UnitResult
 from course.notebook.unit import Unit
+from course.pages.copies import read_copies
 from course.pages.questions import Question, questions_of
-from course.people.roster import group_names
+from course.pages.report import groups_in
+from course.people.names import plain
 from course.release import release_units
-from course.term.decisions import Decisions
+
+_LEFT_OUT: dict[str, LeftOut] = {"anular": "annulled", "autoevaluar": "self_assessed"}
 
 
 @dataclass(frozen=True)
 class State:
     unit: Unit
-    rows: list[Row]  # Of those who handed in.
+    rows: list[UnitResult]  # Of those who handed in.
     to_mark: dict[Question, int]
     copies: int
     unsent: int
     changed: dict[str, float]  # Since they were sent.
-    groups: list[str]
 
     @property
     def next_question(self) -> int:
@@ -39,7 +42,7 @@ class State:
 
     @property
     def stale(self) -> int:
-        return sum(row.needs_regrading for row in self.rows)
+        return sum(bool(row.outdated) for row in self.rows)
 
     @property
     def doubts(self) -> int:
@@ -58,28 +61,56 @@ class State:
 
 
 def overview(request: Request) -> Reply:
-    states = [_state(request, sitting) for sitting in request.sittings()]
-    return request.page("overview.html", states=states, run=request.desk.runs.last())
+    results = request.read()
+    units = results.record.units
+    return request.page(
+        "overview.html",
+        states=[_state(request, results, sitting) for sitting in request.sittings(results)],
+        questions=len(results.people.questions),
+        gone=[
+            Note("unit_gone", unit=u)
+            for u in units
+            if units[u].version is None and results.has_begun(u)
+        ],
+        run=request.desk.runs.last(),
+    )
 
 
 def show(request: Request, name: str) -> Reply:
-    unit, run = request.desk.unit(name), request.desk.runs.last()
-    due = next((a.duedate for a in request.gradebook.assignments if a.name == name), None)
+    unit = request.unit(name)
+    results, first = request.read(unit), unit.first_sitting.name
+    dates, groups = results.in_force.due_dates[name], results.people.groups
+    due = {group: dates.get(plain(group)) for group in ["", *groups]}
+    everyone, last = results.of_unit(first).values(), last_import(results.record)
     return request.page(
         "unit.html",
         unit=unit,
-        state=_state(request, unit),
+        state=_state(request, results, unit),
         questions=questions_of(unit),
-        left_out=read_left_out(request.gradebook, name),
-        run=run,
-        due=f"{local_time(due):%Y-%m-%dT%H:%M}" if due else "",
+        left_out=results.in_force.left_out[first],
+        run=request.desk.runs.last(),
+        due={
+            group: f"{local_time(date.due, results.record.zone):%Y-%m-%dT%H:%M}"
+            if date and date.due
+            else ""
+            for group, date in due.items()
+        },
+        zone=results.record.zone,
         has_worksheet=kept_worksheet(request.course, name).exists(),
-        groups=group_names(request.gradebook),
+        groups=groups,
+        groups_with_work=groups_in(results, name),
+        groups_set=results.in_force.groups_set,
+        not_set=sorted(
+            {results.people[r.student].group for r in everyone if r.status == "not_set"}
+        ),
+        awaited=[row for row in everyone if row.may_yet_come and name == first],
+        identity_questions=len(results.people.questions),
+        last_import=last if last and last.part == name else None,
     )
 
 
 def handout(request: Request, name: str, ending: str) -> Reply:
-    unit = request.desk.unit(name).first_sitting
+    unit = request.unit(name).first_sitting
     with request.locked() as gradebook:
         release_units(request.course, gradebook, [unit])
     path = request.course.handouts / f"{unit.name}.{ending if len(unit.masters) == 1 else 'zip'}"
@@ -87,25 +118,49 @@ def handout(request: Request, name: str, ending: str) -> Reply:
 
 
 def set_due(request: Request, name: str) -> Reply:
-    return _decide(request, name, lambda decisions: decisions.set_due(request["fecha"]))
+    with request.changing(request.unit(name)) as change:
+        note = deciding.set_due(change, name, request["fecha"], request["grupo"])
+    return request.done(note, change=change)
 
 
 def leave_out(request: Request, name: str) -> Reply:
-    unit, why = request.desk.unit(name), request["motivo"]
-    questions = [request.question(unit, request["pregunta"])]
-    reason: LeftOut = (
-        "annulled" if why == "anular" else "self_assessed" if why == "autoevaluar" else ""
+    unit = request.unit(name).first_sitting
+    question, why = (
+        request.question(unit, request["pregunta"]),
+        _LEFT_OUT.get(request["motivo"], ""),
     )
-    return _decide(request, name, lambda decisions: decisions.leave_out(questions, reason))
+    with request.changing(unit) as change:
+        note = deciding.leave_out(change, unit.name, {question.key: question.label}, why)
+    return request.done(note, change=change, unit=name)
 
 
 def grade(request: Request, name: str) -> Reply:
     download, worksheet = request.upload("entregas"), request.upload("hoja")
-    if not (download or request.course.submissions(request.desk.unit(name).name)):
+    if not (download or worksheet or request.course.submissions(request.unit(name).name)):
         raise CourseError(Note("nothing_submitted", unit=name))
-    paths = str(download or ""), str(worksheet or "")
-    request.desk.runs.start(Run(name, *paths, bool(request["readmitir"]), bool(request["todas"])))
+    run = Run(
+        request.unit(name).name,
+        download=str(download or ""),
+        worksheet=str(worksheet or ""),
+        readmit=bool(request["readmitir"]),
+        force=bool(request["todas"]),
+    )
+    request.desk.runs.start(run)
     return request.done()
+
+
+def undo(request: Request) -> Reply:
+    """If it brings back earlier work, that is graded in a run of its own."""
+    record = request.read().record
+    if (last := last_import(record)) is None or str(last.id) != request["id"]:
+        raise Stale(Note("changed_elsewhere"))
+    if replaced_work(record, last):
+        request.desk.runs.start(Run(last.part, undo=last.id))
+        return request.done(go=f"/unidad/{quote(last.part, safe='')}")
+    with request.locked() as gradebook:
+        undone, *_ = undo_and_regrade(request.course, gradebook, lambda *_: None, last.id)
+    request.desk.runs.clear()
+    return request.done(undone)
 
 
 def progress(request: Request) -> Reply:
@@ -118,39 +173,20 @@ def cancel(request: Request) -> Reply:
     return {"html": "<p>Cancelando…</p>"}
 
 
-def _decide(request: Request, name: str, decide: Callable[[Decisions], Note]) -> Reply:
-    unit = request.desk.unit(name)
-    with request.locked() as gradebook:
-        decisions, start = Decisions(request.course, gradebook, unit), end_of_log(gradebook)
-        note = decide(decisions)
-        moved = moved_since(request.course, gradebook, unit, start)
-    return request.done(
-        note, *[Note("marks_moved", count=len(moved), notes=moved)] * bool(moved), unit=name
-    )
-
-
-def _state(request: Request, unit: Unit) -> State:
-    course, gradebook, first = request.course, request.gradebook, unit.first_sitting.name
-    counting = counting_rows(course, gradebook, unit)
-    has_resit = len(sittings_of(gradebook, unit)) > 1 or unit.name != first
-    rows = current_rows(course, gradebook, unit) if has_resit else counting
-    rows = [row for row in rows if row.status != "missing" and not row.team]
-    marks, sent = read_marks(gradebook, unit.name), Facts(gradebook, "sent", first).by_student()
-    sent |= {row.team: None for row in counting if row.student in sent}
-    graded = [row.student for row in rows if row.score is not None]
-    notebooks = [(name, own) for id in graded for name, own in marks.get(id, {}).items()]
+def _state(request: Request, results: Results, unit: Unit) -> State:
+    rows, first = results.hand_ins(unit.name), unit.first_sitting.name
+    waiting = Counter(key for row in rows for key in row.to_mark)
     to_mark = {
-        question: sum(
-            own.grades[question.name].pending
-            for name, own in notebooks
-            if name == question.notebook and question.name in own.grades and not own.fixed
-        )
-        for question in questions_of(unit)
-        if question.scheme
+        question: waiting[question.key] for question in questions_of(unit) if question.scheme
     }
-    unsent = sum(student not in sent for student in graded)
-    copies = len(read_matches(course, gradebook, unit)) if rows else 0
-    changed = changed_since_sent(gradebook, first, counting)
-    members = Facts(gradebook, "group").by_student()
-    groups = sorted({members[student] for student in graded if student in members})
-    return State(unit, rows, to_mark, copies, unsent, changed, groups)
+    sent = (
+        results.in_force.sent.get((first, row.student)) for row in rows if row.score is not None
+    )
+    return State(
+        unit,
+        rows,
+        to_mark,
+        copies=sum(not copy.verdict for copy in read_copies(request.course, results, unit)),
+        unsent=sum(one is None or one.mark is None for one in sent),
+        changed=results.changed_since_sent(first),
+    )

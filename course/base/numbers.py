@@ -1,0 +1,34 @@
+"""Numbers as people type them, and the one way in which a mark is rounded."""
+
+import math
+import re
+from decimal import ROUND_HALF_UP, Decimal
+
+from course.base.errors import CourseError
+from course.base.notes import Note
+
+
+def read_number(typed: object) -> float | None:
+    """A number of 0 or more, with a decimal point or comma."""
+    text = str(typed).strip().replace(",", ".").replace("'", ".")
+    is_number = re.fullmatch(r"[0-9]+\.?[0-9]*|\.[0-9]+", text) and math.isfinite(float(text))
+    return float(text) if is_number else None
+
+
+def number_in(typed: str, largest: float) -> float:
+    """As `read_number`, but refuses what is no number from 0 to `largest`."""
+    number = read_number(typed)
+    if number is None or number > largest:
+        raise CourseError(Note("not_a_number", typed=typed[:40], largest=largest))
+    return number
+
+
+def rounded(value: float, digits: int = 2) -> float:
+    """Halves go up, as on paper and in a spreadsheet: 6.575 is 6.58."""
+    decimal = Decimal(f"{value:.9f}")  # Without the error of its binary form.
+    return float(decimal.quantize(Decimal(1).scaleb(-digits), ROUND_HALF_UP))
+
+
+def shown(value: float | None, digits: int = 2) -> Note:
+    """A mark, or the lack of one, as a detail of another note."""
+    return Note("no_mark") if value is None else Note("number", value=rounded(value, digits))

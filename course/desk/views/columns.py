@@ -1,0 +1,31 @@
+"""Adding a table of marks as a column of the final mark, and removing one."""
+
+from course.base.errors import CourseError
+from course.base.fingerprint import digest
+from course.base.notes import Note
+from course.base.numbers import number_in
+from course.desk.request import Reply, Request
+from course.imports.columns import plan_column, remove_column
+from course.imports.mark_tables import SeveralColumns, read_marks
+
+
+def change(request: Request) -> Reply:
+    """It asks first which column to read, if there are several, and before changing any mark."""
+    if request["quitar"]:
+        with request.changing() as removal:
+            return request.done(remove_column(removal, request["quitar"]))
+    if not (path := request.upload("tabla")):
+        raise CourseError(Note("file_needed"))
+    out_of = number_in(request["sobre"], 1000) if request["sobre"] else None
+    try:
+        table = read_marks(path, request["columna"], request["titulo"], out_of)
+    except SeveralColumns as choice:
+        return {"html": request.page("choose_column.html", choices=choice.titles)}
+    with request.changing() as addition:
+        planned = plan_column(request.course, addition.results, request["columna"], path, table)
+        shown = digest(planned.plan.entry.part, list(map(str, planned.replaced)))
+        if planned.replaced and request["visto"] != shown:
+            asked = {"column": planned.plan.entry.part, "title": table.title, "seen": shown}
+            return {"html": request.page("confirm_marks.html", replaced=planned.replaced, **asked)}
+        planned.plan.store(addition)
+    return request.done(*planned.plan.notes)

@@ -1,0 +1,1 @@
+"""Each file that the teacher brings is first a plan, with no effect, and then one transaction."""

@@ -1,0 +1,118 @@
+"""Plans a table of marks as a column of the final mark, and takes a column out again."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
+from course.base.notes import Note
+from course.base.numbers import shown
+from course.imports.mark_tables import Entry, MarkTable
+from course.imports.people_tables import match_rows, plan_person, unread_sheets
+from course.imports.plan import Plan
+from course.marks.deciding import change_rules
+from course.marks.decisions import ColumnRemoval
+from course.marks.facts import Import, OutsideMark
+from course.marks.result import Results
+from course.marks.result.columns import Part, columns_of
+from course.marks.store.change import Change
+from course.people.forgotten import Forgotten
+from course.people.names import plain
+
+_RESERVED = ["student", "name", "email", "group", "final", "provisional"]  # The export's columns.
+
+
+@dataclass(frozen=True)
+class ColumnPlan:
+    plan: Plan
+    replaced: list[Note]  # The marks that it would change, which the teacher sees first.
+
+
+def column_called(results: Results, typed: str) -> str | None:
+    return next((name for name in columns_of(results) if plain(name) == plain(typed)), None)
+
+
+def plan_column(
+    course: CourseFolder, results: Results, typed_name: str, path: Path, table: MarkTable
+) -> ColumnPlan:
+    """An empty cell leaves the mark that the student has, as they may have sat another day."""
+    name = " ".join(typed_name.split())
+    if not 0 < len(name) <= 60 or plain(name) in map(plain, [*course.unit_names(), *_RESERVED]):
+        raise CourseError(Note("odd_column_name"))
+    name = column_called(results, name) or name
+    plan, column = Plan(results, Forgotten(course), name, [path]), columns_of(results).get(name)
+    entries = [entry for entry in table.entries if plan.admits(entry.who.name, entry.who.email)]
+    matches = match_rows(plan, [entry.who for entry in entries])
+
+    attempts: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        id = matches[entry.who.key].id
+        own = attempts[results.people[id].id if id else entry.who.key]
+        if own and not table.has_attempts:
+            raise CourseError(
+                Note(
+                    "row_repeated", where=entry.who.place, student=entry.who.name or entry.who.email
+                )
+            )
+        own.append(entry)
+    rows = {key: own[0].who for key, own in attempts.items()}
+    strangers = [who for who in rows.values() if not (matches[who.key].id or matches[who.key].near)]
+    if unplaced := [who.name for who in strangers if not who.email]:
+        raise CourseError(Note("names_not_placed", file=path, names=unplaced))
+    if results.people.persons and 2 * len(strangers) > max(len(rows), 2):
+        raise CourseError(
+            Note("table_of_strangers", file=path, count=len(strangers), total=len(rows))
+        )
+
+    sightings, replaced, pending = [], [], []
+    for key, own in attempts.items():
+        match = matches[rows[key].key]
+        sightings.append(sighting := plan_person(plan, rows[key], match, is_from_roster=False))
+        person = results.people[match.id] if match.id else None
+        has_row = bool(column and person and column.has_row_for(person))
+        before = column.mark_of(person) if column and person else Part()
+        mark = max((entry.mark for entry in own if entry.mark is not None), default=None)
+        if mark is None and not any(entry.is_absent for entry in own):
+            mark = before.mark
+        if is_pending := any(entry.is_pending for entry in own):
+            pending.append(sighting.person)
+        if before.mark not in (None, mark):
+            replaced.append(
+                Note("went", cell=sighting.person, before=shown(before.mark), now=shown(mark))
+            )
+        if not has_row or (mark, is_pending) != (before.mark, before.provisional):
+            plan.add(
+                OutsideMark(column=name, person=sighting.person, mark=mark, is_pending=is_pending)
+            )
+    if plan.rows:
+        plan.add(*sightings)
+
+    scale = Note("out_of", maximum=table.maximum) if table.maximum else Note("out_of_each_rows")
+    plan.notes = [
+        Note("column_filled", column=name, count=len(rows), title=table.title, scale=scale)
+    ]
+    plan.notes += unread_sheets(path, table.unread_sheets)
+    several = [
+        s.person for s, own in zip(sightings, attempts.values(), strict=True) if len(own) > 1
+    ]
+    remarks = {
+        "newly_enrolled": [who.name or who.email for who in strangers],
+        "best_attempt_taken": several,
+        "attempts_pending": pending,
+    }
+    plan.notes += [Note(code, students=students) for code, students in remarks.items() if students]
+    return ColumnPlan(plan, replaced)
+
+
+def remove_column(change: Change, typed: str) -> Note:
+    """Its weight goes with it."""
+    if (name := column_called(change.results, typed)) is None:
+        raise CourseError(Note("no_column", column=typed))
+    last = max((row.id for row in change.results.record[Import]), default=0)
+    note = Note("column_removed", column=name)
+    change.add(ColumnRemoval(sitting=name, last_import=last, said=[note]))
+    weights = change.results.record.rules.weights
+    if (others := {key: w for key, w in weights.items() if plain(key) != plain(name)}) != weights:
+        change_rules(change, {"weights": others})
+    return note

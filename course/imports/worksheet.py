@@ -1,0 +1,189 @@
+"""Plans what a Moodle worksheet adds: who is who, groups and teams, drafts and dates."""
+
+from collections import Counter
+from dataclasses import asdict, replace
+
+from course.base.errors import CourseError
+from course.base.notes import Note
+from course.imports.directory import Directory, name_key
+from course.imports.plan import Plan
+from course.marks.facts import MoodleStatus, Work
+from course.marks.result.hand_ins import History, may_be
+from course.marks.result.people import People, Person
+from course.moodle.status import Participant, participants_in
+from course.moodle.worksheet import Line, Worksheet
+from course.people.likeness import Identity
+from course.people.names import as_downloaded
+
+
+def plan_worksheet(plan: Plan, worksheet: Worksheet) -> tuple[list[Line], list[Line]]:
+    """Returns the lines that are no older than what the course has, and those of erased people."""
+    sitting, rows = plan.entry.part, participants_in(worksheet, plan.record.zone)
+    lines = {line.participant: line for line in worksheet.lines}
+    erased = [lines.pop(row.participant) for row in rows if not plan.admits(row.name, row.email)]
+    rows = [row for row in rows if row.participant in lines]
+    undated = (lines[row.participant]["time"] for row in rows if not row.time)
+    if unread := [time for time in undated if time.strip("-")]:
+        plan.notes.append(Note("dates_not_read", count=len(unread), example=unread[0][:60]))
+    plan.entry.has_worksheet = True
+
+    matcher = _Matcher(plan, rows)
+    matcher.check_is_this_assignments(worksheet)
+    current, older = [], []
+    for row in rows:
+        history = plan.people.hand_ins.histories.get((sitting, row.participant), [])
+        status = MoodleStatus(sitting=sitting, **asdict(row))
+        if history and _is_older(status, history):
+            older.append(row)
+            if history[-1].person or not (row.name or row.email):
+                continue
+            status = replace(history[-1], name=row.name, email=row.email)  # It lifts the blind.
+        else:
+            current.append(lines[row.participant])
+        status.person = matcher.id_of(row)
+        if history and not (row.name or row.email):  # Blind again, but it is known who they are.
+            status.name, status.email = history[-1].name, history[-1].email
+        if not (history and _gist(status) == _gist(history[-1])):
+            plan.add(status)
+    if older:
+        plan.notes.append(Note("worksheet_is_older", file=worksheet.file, count=len(older)))
+    return current, erased
+
+
+def rows_of_its_own(people: People, sitting: str, worksheet: Worksheet) -> tuple[int, int]:
+    """How many rows have a number that this sitting knows them by, and how many a team of it."""
+    senders = [work.sender for work in _moodle_work(people, sitting) if work.sender]
+    histories = people.hand_ins.histories.items()
+    known = {sender.participant: sender.name for sender in senders}
+    known |= {number: history[-1].name for (s, number), history in histories if s == sitting}
+    teams = {as_downloaded(sender.name) for sender in senders}
+    lines = worksheet.lines
+    return (
+        sum(may_be(known[ln.participant], ln["name"]) for ln in lines if ln.participant in known),
+        sum(as_downloaded(line["group"]) in teams for line in lines),
+    )
+
+
+def numbers_in(people: People, sitting: str) -> dict[str, str]:
+    """Each person's number in the sitting's Moodle assignment, where it is known."""
+    numbers = {
+        people.owners[sitting, work.folder][0]: work.sender.participant
+        for work in _moodle_work(people, sitting)
+        if work.sender and (sitting, work.folder) not in people.hand_ins.teams
+    }
+    listed = {id: status.participant for (s, id), status in people.statuses.items() if s == sitting}
+    return {id: number for id, number in (listed | numbers).items() if number}
+
+
+def _moodle_work(people: People, sitting: str) -> list[Work]:
+    works = (work for work in people.hand_ins.works.values() if work.sitting == sitting)
+    return [work for work in works if work.sender and work.sender.lms == "moodle"]
+
+
+class _Matcher:
+    def __init__(self, plan: Plan, rows: list[Participant]) -> None:
+        self._plan, self._rows, self._people = plan, rows, plan.people
+        self._sitting, self._directory = plan.entry.part, Directory(plan.people)
+        self._numbers = numbers_in(plan.people, self._sitting)
+        works = _moodle_work(plan.people, self._sitting)
+        self._by_number = {work.sender.participant: work for work in works if work.sender}
+        self._by_team = {as_downloaded(work.sender.name): work for work in works if work.sender}
+        self._exact = {row.participant: id for row in rows if (id := self._exactly(row))}
+        self._claimed = {plan.people[id].id for id in self._exact.values()}
+        self._namesakes = Counter(name_key(row.name) for row in rows)
+        self._unplaced = Counter(name_key(r.name) for r in rows if r.participant not in self._exact)
+
+    def _work_of(self, row: Participant) -> Work | None:
+        """Their team's, or their own."""
+        if row.group and (work := self._by_team.get(as_downloaded(row.group))):
+            return work
+        work = self._by_number.get(row.participant)
+        return work if work and work.sender and may_be(work.sender.name, row.name) else None
+
+    def check_is_this_assignments(self, worksheet: Worksheet) -> None:
+        """Each Moodle assignment numbers its participants anew."""
+        emails = Counter(row.email.casefold() for row in self._rows if row.email)
+        if repeated := [email for email, count in emails.items() if count > 1]:
+            raise CourseError(Note("email_repeated", file=worksheet.file, email=repeated[0]))
+        renumbered = 0
+        for row in self._rows:
+            id = self._exact.get(row.participant)
+            bearers = [p for p, _ in self._directory.bearers(row.name) if not p.emails]
+            known = {self._numbers.get(p.id) for p in ([self._people[id]] if id else bearers)} - {
+                None
+            }
+            renumbered += bool(known) and row.participant not in known
+        own = rows_of_its_own(self._people, self._sitting, worksheet)[0]
+        if self._by_number and renumbered > own:
+            raise CourseError(
+                Note("worksheet_of_other_assignment", file=worksheet.file, unit=self._sitting)
+            )
+
+    def id_of(self, row: Participant) -> str:
+        """Whose row it is: someone known, or someone new, of whom the teacher may be asked."""
+        if id := self._exact.get(row.participant):
+            return id
+        if not (row.name or row.email):
+            return ""
+        plan, stand_in = self._plan, self._stand_in(row)
+        elsewhere = {id for id, number in self._numbers.items() if number != row.participant}
+        others = self._claimed | (elsewhere if self._by_number else set())
+        if stand_in:
+            others.add(stand_in.id)
+        is_alone = self._unplaced[name_key(row.name)] == 1 or not row.name
+        if is_alone and (id := self._directory.by_name(row.name, row.email, others)):
+            self._claimed.add(self._people[id].id)
+            return id
+        if stand_in:
+            id = stand_in.id
+            plan.names[id] = row.name, row.email
+        else:
+            is_shared = self._namesakes[name_key(row.name)] > 1 or plan.is_taken(row.name)
+            id = plan.new_id(
+                row.name, row.email, number=row.participant if is_shared and row.name else ""
+            )
+        newcomer = Identity(
+            [row.name] if row.name else [], [row.email.casefold()] if row.email else [], True
+        )
+        plan.ask(
+            id,
+            plan.near(newcomer, (self._people[id] for id in self._people.persons.keys() - others)),
+        )
+        return id
+
+    def _exactly(self, row: Participant) -> str | None:
+        """By their email, or as the same participant of an earlier worksheet."""
+        if id := self._directory.by_email(row.email):
+            return id
+        history = self._people.hand_ins.histories.get((self._sitting, row.participant))
+        if history and history[-1].person and may_be(history[-1].name, row.name):
+            return history[-1].person
+        return None
+
+    def _stand_in(self, row: Participant) -> Person | None:
+        """The person made for this row's work, if nothing else is known of them."""
+        work = self._work_of(row)
+        if work is None or (row.group and as_downloaded(row.group) in self._by_team):
+            return None
+        person = self._people.get(work.folder)
+        is_bare = person and person.works == [work] and not (person.is_listed or person.emails)
+        return person if is_bare else None
+
+
+def _is_older(new: MoodleStatus, history: History) -> bool:
+    held = history[-1]
+    if held.time != new.time:
+        return bool(held.time) and (new.time is None or new.time < held.time)  # type: ignore[operator]
+    if not (held.newest and new.newest) or _gist(new, False) == _gist(held, False):
+        return False
+    if held.newest != new.newest:
+        return new.newest < held.newest
+    # No date tells them apart. Drafts get sent, extensions granted and dates passed, not undone.
+    steps = [(bool(s.handed_in), bool(s.own_due), s.is_overdue) for s in (new, held)]
+    return steps[0] < steps[1] or any(_gist(new, False) == _gist(row, False) for row in history)
+
+
+def _gist(status: MoodleStatus, with_person: bool = True) -> MoodleStatus:
+    """What it says, whenever it said it."""
+    status = replace(status, import_id=0, newest=None)
+    return status if with_person else replace(status, person="")

@@ -1,0 +1,60 @@
+"""Which of a participant's worksheet rows dates the work at hand.
+
+A download has no dates and a worksheet no files, so they are paired as they come, in either
+order: each version of the work with each new hand-in time.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from course.marks.facts import Arrival, Import, MoodleStatus, Work
+from course.marks.result.hand_ins import History
+
+
+@dataclass(frozen=True)
+class Dating:
+    latest: MoodleStatus
+    own: MoodleStatus | None  # When this version was first handed in, if a worksheet says.
+    is_behind: bool  # Moodle has changed since, so it may hold newer work.
+
+
+def date_work(
+    work: Work, history: History, arrivals: list[Arrival], imports: Mapping[int, Import]
+) -> Dating:
+    if not arrivals:  # It was put in submitted/ by hand, or before this gradebook.
+        arrivals = [Arrival(sitting=work.sitting, folder=work.folder, work=work.version)]
+    downloads = {arrival.import_id: arrival for arrival in arrivals}
+    rows = {status.import_id: status for status in history}
+    paired: dict[str, list[object]] = defaultdict(list)  # By version, its hand-in times.
+    times: dict[object, MoodleStatus] = {}
+    download: Arrival | None = None
+    row: MoodleStatus | None = None
+    version = None
+    for step in sorted(downloads.keys() | rows.keys()):
+        download = downloads.get(step, download)
+        if (status := rows.get(step)) and (status.time or status.handed_in is not False):
+            if status.time not in times:
+                row = status
+            times[status.time] = status
+        if download and row and not _came_too_soon(download, row, imports):
+            paired[download.work].append(row.time)
+            download = row = None
+        if step in downloads:
+            is_repeat, version = downloads[step].work == version, downloads[step].work
+            if is_repeat and step in imports and imports[step].has_worksheet:
+                download = None  # Its own worksheet had nothing new to say.
+    own = [times[time] for time in paired[work.version]]
+    latest = history[-1]
+    if not own:
+        is_newer_in_moodle = row is not None and download is not None
+        return Dating(latest, row if is_newer_in_moodle else None, is_newer_in_moodle)
+    first_sent = next((status for status in own if status.handed_in is not False), own[-1])
+    return Dating(latest, first_sent, own[-1].time != latest.time)
+
+
+def _came_too_soon(download: Arrival, row: MoodleStatus, imports: Mapping[int, Import]) -> bool:
+    """Whether the download was already here when the work was handed in."""
+    if row.time is None or not {download.import_id, row.import_id} <= imports.keys():
+        return False
+    return imports[download.import_id].time < row.time <= imports[row.import_id].time

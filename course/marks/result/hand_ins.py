@@ -1,0 +1,57 @@
+"""Ties each piece of work to the rows of Moodle's worksheets that are about it."""
+
+from collections import defaultdict
+
+from course.marks.facts import MoodleStatus, Work
+from course.marks.record import Place, Record
+from course.people.names import agree, as_downloaded, is_anonymous
+
+History = list[MoodleStatus]  # One participant's rows, oldest first.
+
+
+class HandIns:
+    """All ids here are as they were stored, before any merging."""
+
+    def __init__(self, record: Record) -> None:
+        self.works = {(work.sitting, work.folder): work for work in record[Work]}
+        self.histories: dict[Place, History] = defaultdict(list)  # By sitting and participant.
+        self.latest: dict[Place, MoodleStatus] = {}  # By sitting and id.
+        for status in record[MoodleStatus]:
+            self.histories[_place_of(status)].append(status)
+        self._members: dict[Place, list[History]] = defaultdict(list)
+        in_order = sorted(self.histories.values(), key=lambda history: history[-1].import_id)
+        for status in (history[-1] for history in in_order if history[-1].person):
+            self.latest[status.sitting, status.person] = status
+        for history in in_order:
+            status = history[-1]
+            if status.group and self.latest.get((status.sitting, status.person), status) is status:
+                self._members[status.sitting, as_downloaded(status.group)].append(history)
+
+        self.teams: set[Place] = set()
+        self.about: dict[Place, list[History]] = {}
+        self.holders: dict[Place, list[str]] = {}  # Whose each work is.
+        for place, work in self.works.items():
+            self.about[place] = histories = self._histories_of(work)
+            self.holders[place] = [h[-1].person for h in histories if h[-1].person] or [work.folder]
+
+    def history_of(self, status: MoodleStatus) -> History:
+        return self.histories[_place_of(status)]
+
+    def _histories_of(self, work: Work) -> list[History]:
+        if not (work.sender and work.sender.lms == "moodle"):
+            return []
+        # Teams come first, as a team's number can equal some participant's.
+        if members := self._members.get((work.sitting, as_downloaded(work.sender.name))):
+            self.teams.add((work.sitting, work.folder))
+            return members
+        history = self.histories.get((work.sitting, work.sender.participant))
+        return [history] if history and may_be(work.sender.name, history[-1].name) else []
+
+
+def may_be(one: str, other: str) -> bool:
+    """Whether two names under one participant's number can be the same person's."""
+    return not (one and other) or agree(one, other) or is_anonymous(one) or is_anonymous(other)
+
+
+def _place_of(status: MoodleStatus) -> Place:
+    return status.sitting, status.participant or f"@{status.person or status.group}"

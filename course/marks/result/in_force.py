@@ -1,0 +1,65 @@
+"""The decisions that hold now, each under whom or what it is about."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from typing import TypeVar
+
+from course.marks import decisions as d
+from course.marks.facts import LeftOut
+from course.marks.record import Place, Record
+from course.marks.result.people import People
+from course.notebook.rubric import Criterion
+from course.people.names import plain
+
+Personal = TypeVar("Personal", bound=d.Decision)
+
+
+class InForce:
+    def __init__(self, record: Record, people: People) -> None:
+        self._people = people
+        self.extensions = self._by_person(record[d.Extension])
+        self.overrides = self._by_person(record[d.Override])
+        self.exemptions = self._by_person(record[d.Exemption])
+        self.sent = self._by_person(record[d.Sending])
+        self.accepted = {key for one in record[d.Acceptance] for key in one.doubts}
+        self.given_up = self._by_person(one for one in record[d.Acceptance] if not one.work)
+        self.groups_set = {one.sitting: one.groups for one in record[d.GroupsSet]}
+
+        dates = {(one.sitting, plain(one.group)): one for one in record[d.DueDate]}
+        self.due_dates: dict[str, dict[str, d.DueDate]] = defaultdict(dict)  # By sitting and group.
+        for (sitting, group), date in dates.items():
+            if date.due:
+                self.due_dates[sitting][group] = date
+
+        # A resit shares its unit's annulments and rubrics.
+        self.left_out: dict[str, dict[str, LeftOut]] = defaultdict(dict)
+        for (unit, cell), why in {(a.sitting, a.cell): a.why for a in record[d.Annulment]}.items():
+            if why:
+                self.left_out[unit][cell] = why
+        self.rubrics: dict[str, dict[str, list[Criterion]]] = defaultdict(dict)
+        for rubric in record[d.Rubric]:
+            self.rubrics[rubric.sitting][rubric.cell] = rubric.criteria
+
+        self.manual_marks: dict[Place, dict[str, d.ManualMark]] = defaultdict(dict)
+        for mark in record[d.ManualMark]:
+            self.manual_marks[mark.sitting, mark.folder][mark.cell] = mark
+
+    def due(self, sitting: str, person: str) -> datetime | None:
+        """Their group's date, else everyone's; or their own in Moodle, if that is later."""
+        dates = self.due_dates[sitting]
+        date = dates.get(plain(self._people[person].group)) or dates.get("")
+        status = self._people.statuses.get((sitting, person))
+        both = [date.due if date else None, status.own_due if status else None]
+        return max(filter(None, both), default=None)
+
+    def extension(self, sitting: str, person: str) -> float:
+        granted = self.extensions.get((sitting, person))
+        return granted.days if granted else 0.0
+
+    def _by_person(self, decisions: Iterable[Personal]) -> dict[Place, Personal]:
+        return {
+            (decision.sitting, person): decision
+            for decision in decisions
+            for person in self._people.subjects_of(decision)
+        }

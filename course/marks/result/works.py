@@ -1,0 +1,187 @@
+"""What one piece of work earns, less its lateness, and what is in doubt about it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+
+from course.base.dates import spelt
+from course.base.folder import RESIT
+from course.base.notes import Note
+from course.marks.decisions import ManualMark
+from course.marks.facts import Arrival, Doubt, Grading, Import, Work
+from course.marks.record import CellPoints, Place, Record, Submission
+from course.marks.result.dating import Dating, date_work
+from course.marks.result.in_force import InForce
+from course.marks.result.lateness import lateness_of, seconds_after
+from course.marks.result.people import People
+from course.marks.result.unit_result import AWAITS_MARKING, OpenDoubt, UnitResult, doubt_key
+
+UNMARKED = CellPoints(None, None, 0.0, True)
+
+
+class Works:
+    def __init__(self, record: Record, people: People, in_force: InForce) -> None:
+        self._record, self._people, self._in_force = record, people, in_force
+        self.gradings = {(row.sitting, row.folder): row for row in record[Grading]}
+        self._imports = {row.id: row for row in record[Import]}
+        self._arrivals: dict[Place, list[Arrival]] = defaultdict(list)
+        for arrival in record[Arrival]:
+            self._arrivals[arrival.sitting, arrival.folder].append(arrival)
+        self._doubts: dict[tuple[str, str, str], list[Doubt]] = defaultdict(list)
+        for doubt in record[Doubt]:
+            self._doubts[doubt.sitting, doubt.folder, doubt.work].append(doubt)
+        self._maxima = {unit: self._maxima_of(unit) for unit in record.units}
+
+    def nothing(self, sitting: str, student: str, name: str) -> UnitResult:
+        """The result of someone with no work."""
+        auto_max, max_score = self._maxima[sitting.removesuffix(RESIT)]
+        return UnitResult(student, name, sitting, auto_max, max_score, sitting=sitting)
+
+    def result_of(self, work: Work) -> UnitResult:
+        """Under the name of its folder, before any decision about one of its owners."""
+        place = work.sitting, work.folder
+        result = self.nothing(*place, self._people.name_of_work(*place))
+        result.folder, result.work = work.folder, work.version
+        result.team = result.name if place in self._people.hand_ins.teams else ""
+        grading, submission = self.gradings.get(place), self._record.submissions.get(place)
+        dating = self._dating_of(work)
+        if grading and grading.unreadable and grading.work == work.version:
+            result.status, result.notes = "unreadable", [grading.unreadable]
+        elif submission and self._is_graded(work, grading, submission):
+            earned = self._add_points(result, work, grading, submission)
+            self._add_lateness(result, work, dating, earned)
+        else:
+            result.status, result.outdated = "needs_review", Note("not_graded")
+            result.notes = [result.outdated]
+        for doubt in self._doubts_about(work, dating):
+            if doubt.key not in self._in_force.accepted:
+                result.doubt(*doubt)
+                result.is_draft |= doubt.note.code == "only_a_draft"
+        return result
+
+    def _maxima_of(self, name: str) -> tuple[float, float]:
+        unit, left_out = self._record.units[name], self._in_force.left_out[name]
+        counted = {key: points for key, points in unit.points.items() if key not in left_out}
+        automatic = (points for key, points in counted.items() if key in unit.tests)
+        return round(sum(automatic, 0.0), 6), round(sum(counted.values(), 0.0), 6)
+
+    def _is_graded(self, work: Work, grading: Grading | None, submission: Submission) -> bool:
+        if grading:
+            return grading.work == work.version
+        tests = self._record.units[work.sitting.removesuffix(RESIT)].tests  # By plain nbgrader?
+        return all(submission.cells.get(test, UNMARKED).auto is not None for test in tests)
+
+    def _add_points(
+        self, result: UnitResult, work: Work, grading: Grading | None, submission: Submission
+    ) -> dict[str, float]:
+        """Returns what each notebook earned."""
+        name = work.sitting.removesuffix(RESIT)
+        unit, left_out = self._record.units[name], self._in_force.left_out[name]
+        given = self._in_force.manual_marks.get((work.sitting, work.folder), {})
+        earned: dict[str, float] = defaultdict(float)
+        automatic = 0.0
+        for key, points in unit.points.items():
+            if key in left_out:
+                continue
+            auto, manual, extra, _ = submission.cells.get(key, UNMARKED)
+            earned[key.partition("/")[0]] += (auto or 0.0 if manual is None else manual) + extra
+            has_changed = manual is not None and is_stale(given.get(key), grading, points)
+            if has_changed:
+                result.changed.append(key)
+            if key in unit.tests:
+                automatic += auto or 0.0
+            elif has_changed or (auto is None and manual is None):
+                result.to_mark.append(key)
+        result.auto_score, result.earned = round(automatic, 6), round(sum(earned.values()), 6)
+
+        result.notes = list(grading.notes) if grading else []
+        if grading and work.is_gone:
+            result.notes.append(Note("work_gone"))
+        if set(result.to_mark) - set(result.changed):
+            result.notes.append(AWAITS_MARKING)
+        if result.changed:
+            cells = [key.partition("/")[2] for key in result.changed]
+            result.doubt("mark_in_doubt", Note("mark_in_doubt", cells=cells, review=True))
+        if grading and unit.version not in (None, grading.unit):
+            result.outdated = Note("unit_changed")
+            result.notes.append(result.outdated)
+        is_open = result.to_mark or result.changed or result.outdated
+        result.status = "needs_review" if is_open else "graded"
+        return earned
+
+    def _add_lateness(
+        self, result: UnitResult, work: Work, dating: Dating | None, earned: dict[str, float]
+    ) -> None:
+        """A team hands in once, so it has the latest of its members' dates and extensions."""
+        record, in_force, sitting = self._record, self._in_force, work.sitting
+        owners = self._people.owners[sitting, work.folder]
+        dates = [in_force.due(sitting, id) for id in owners]
+        due = max(filter(None, dates), default=None)
+        result.extension = max(in_force.extension(sitting, id) for id in owners)
+        status = (dating.own or dating.latest) if dating else None
+        result.time = status.time if status and status.time else work.time
+        if due and result.time:
+            delay = seconds_after(due, result.time, record.zone)
+        elif status:
+            delay = status.seconds_late
+        else:
+            delay = 1 if work.sender and work.sender.is_late else 0
+        late = lateness_of(record, work.folder, delay, result.extension, earned, result.max_score)
+        result.is_late, result.penalties = bool(delay), late.penalties
+        kept = (max(points - late.penalties.get(name, 0), 0) for name, points in earned.items())
+        result.score = round(sum(kept, 0.0), 6)
+        result.adjustments = [*late.notes, *self._left_out_notes(sitting.removesuffix(RESIT))]
+        result.notes += result.adjustments
+
+    def _left_out_notes(self, unit: str) -> Iterator[Note]:
+        left_out = self._in_force.left_out[unit]
+        for why in ("annulled", "self_assessed") if left_out else ():
+            if cells := [key.partition("/")[2] for key in sorted(left_out) if left_out[key] == why]:
+                yield Note(why, cell=cells)
+
+    def _dating_of(self, work: Work) -> Dating | None:
+        place, people = (work.sitting, work.folder), self._people
+        histories = people.hand_ins.about[place]
+        if not histories:  # It came another way, but Moodle may have it too.
+            status = people.statuses.get((work.sitting, people.owners[place][0]))
+            if (
+                status is None
+                or status.handed_in is False
+                or (work.sender and work.sender.lms == "moodle")
+            ):
+                return None
+            histories = [people.hand_ins.history_of(status)]
+        history = max(histories, key=len)
+        return date_work(work, history, self._arrivals.get(place, []), self._imports)
+
+    def _doubts_about(self, work: Work, dating: Dating | None) -> Iterator[OpenDoubt]:
+        place, zone = (work.sitting, work.folder), self._record.zone
+
+        def derived(note: Note, *more: object) -> OpenDoubt:
+            return OpenDoubt(doubt_key(note.code, *place, work.version, *more), note)
+
+        for doubt in self._doubts.get((*place, work.version), []):
+            yield OpenDoubt(doubt.key, doubt.cause)
+        if work.sender and not work.sender.participant and len(self._people.owners[place]) > 1:
+            yield derived(Note("default_team_work", review=True))
+        if dating is None:
+            versions = [v for v, _ in groupby(row.work for row in self._arrivals.get(place, []))]
+            if versions.count(work.version) > 1:
+                yield derived(Note("earlier_work_back", review=True), len(versions))
+            return
+        if (dating.own or dating.latest).handed_in is False:
+            yield derived(Note("only_a_draft", review=True))
+        elif dating.own is None and self._record.rules.percent_per_day:
+            yield derived(Note("newer_than_worksheet", review=True))
+        if dating.is_behind:
+            time = dating.latest.time
+            when = spelt(time, zone) if time else "?"
+            yield derived(Note("newer_in_moodle", date=when, review=True), time)
+
+
+def is_stale(given: ManualMark | None, grading: Grading | None, points: float) -> bool:
+    """Whether the cell's answer, or what it is worth, has changed since the teacher saw it."""
+    if given is None:
+        return False
+    answer = grading.answers.get(given.cell, given.answer) if grading else given.answer
+    return given.answer not in ("", answer) or (given.score is not None and given.points != points)

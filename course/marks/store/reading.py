@@ -1,0 +1,135 @@
+"""Reads the record from the gradebook, course.toml and submitted/. It writes nothing."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+
+from nbgrader.api import Gradebook
+from nbgrader.preprocessors import AssignLatePenalties
+
+from course.base import dates
+from course.base.folder import RESIT, CourseFolder
+from course.base.rules import read_rules
+from course.base.settings import grading_step
+from course.marks import decisions, facts
+from course.marks.record import LatePlugin, Record, UnitPoints
+from course.marks.result import Results
+from course.marks.store.formgrader import edits_elsewhere
+from course.marks.store.points import (
+    assignments_with_submissions,
+    read_due_dates,
+    read_students,
+    read_submissions,
+    read_unit_points,
+)
+from course.marks.store.tables import IMPORTED, TABLES, begin, latest, read_rows
+from course.marks.store.work import changed_work
+from course.notebook import cells
+from course.notebook.master import Master
+from course.notebook.unit import Unit, read_unit
+
+Units = Iterable[Unit] | None  # None is all that are in source/.
+
+# These are read only for the units asked for. The rest say who is who, which spans all units.
+_OF_A_SITTING: list[type] = [
+    *[facts.Grading, facts.Doubt, facts.Flag, facts.MirroredExtension, facts.GradingRun],
+    *[decisions.ManualMark, decisions.Sending],
+]
+_LATEST = {decisions.ManualMark: ("folder", "cell"), decisions.Sending: ("person",)}
+
+
+def read_results(course: CourseFolder, gradebook: Gradebook, units: Units = None) -> Results:
+    """The results as they are now, with whatever was edited in formgrader or course.toml."""
+    begin(gradebook, writing=False)
+    record = read_record(course, gradebook, units)[0]
+    gradebook.db.rollback()
+    record.add(edits_elsewhere(record))
+    return Results(record)
+
+
+def read_record(
+    course: CourseFolder, gradebook: Gradebook, units: Units
+) -> tuple[Record, list[facts.Work]]:
+    """Also the folders that have changed since the gradebook last noted them."""
+    units = all_units(course) if units is None else list(units)
+    assignments, rules = read_due_dates(gradebook), read_rules(course.root)
+    points = {unit.first_sitting.name: points_of(unit) for unit in units}
+    if points.keys() == set(course.unit_names()):
+        overridden = {one.sitting for one in read_rows(gradebook, decisions.Override)}
+        marked = (overridden | assignments_with_submissions(gradebook)) & assignments.keys()
+        for name in sorted({name.removesuffix(RESIT) for name in marked} - points.keys()):
+            points[name] = read_unit_points(
+                gradebook, name if name in assignments else name + RESIT
+            )
+    sittings = {sitting for name in points for sitting in (name, name + RESIT)}
+
+    imports = read_rows(gradebook, facts.Import)
+    dated: list[facts.Import | decisions.DueDate] = [
+        *imports,
+        *read_rows(gradebook, decisions.DueDate),
+    ]
+    first_zone = min(((row.time, row.zone) for row in dated if row.zone), default=(None, ""))[1]
+    record = Record(dates.now(), rules, dates.zone_called(rules.timezone or first_zone), points)
+    record.students, record.due_in_nbgrader = read_students(gradebook), assignments
+    record.submissions = read_submissions(gradebook, sittings)
+    record.late_plugin = _late_plugin(course)
+    record.add(dated)
+    for kind in {*IMPORTED, *decisions.KINDS} - {decisions.DueDate, *_OF_A_SITTING}:
+        record.add(read_rows(gradebook, kind, without=["said"]))
+    for kind in _OF_A_SITTING:
+        where = [TABLES[kind].c.sitting.in_(sittings)]
+        if kind in _LATEST:
+            where.append(latest(kind, "sitting", *_LATEST[kind]))
+        record.add(read_rows(gradebook, kind, *where, without=["said"]))
+    return record, _add_work(course, gradebook, record, sittings)
+
+
+def all_units(course: CourseFolder) -> list[Unit]:
+    return [read_unit(course, name) for name in course.unit_names()]
+
+
+def points_of(unit: Unit) -> UnitPoints:
+    scored = [one for master in unit.masters for one in _scored_cells(master)]
+    tests = frozenset(key for key, _, is_test in scored if is_test)
+    return UnitPoints({key: points for key, points, _ in scored}, tests, unit.version)
+
+
+@lru_cache(maxsize=256)
+def _scored_cells(master: Master) -> list[tuple[str, float, bool]]:
+    return [
+        (f"{master.name}/{cells.grade_id(cell)}", cells.points(cell), cells.is_test(cell))
+        for cell in master.graded.cells
+        if cells.is_test(cell) or cells.is_marked_by_hand(cell)
+    ]
+
+
+def _add_work(
+    course: CourseFolder, gradebook: Gradebook, record: Record, sittings: set[str]
+) -> list[facts.Work]:
+    works = {(work.sitting, work.folder): work for work in read_rows(gradebook, facts.Work)}
+    changed = [
+        work or replace(works[place], is_gone=True)
+        for place, work in changed_work(course, sittings, works).items()
+    ]
+    works |= {(work.sitting, work.folder): work for work in changed}
+    gradings = {(row.sitting, row.folder): row for row in record[facts.Grading]}
+    for place in record.submissions.keys() - works.keys() - gradings.keys():
+        time = record.submissions[place].time  # Plain nbgrader graded it, and its folder has gone.
+        works[place] = facts.Work(
+            sitting=place[0], folder=place[1], version="", time=time, is_gone=True
+        )
+    for place, work in works.items():
+        if place[0] not in sittings or not work.is_gone:
+            record.add([work])
+        elif place in gradings:  # What it earned stays.
+            record.add([replace(work, version=gradings[place].work)])
+        elif place in record.submissions:
+            record.add([work])
+    return changed
+
+
+@lru_cache(maxsize=1)
+def _late_plugin(course: CourseFolder) -> LatePlugin | None:
+    step = grading_step(AssignLatePenalties, course.config)
+    step.init_plugin()
+    return step.plugin_inst.late_submission_penalty if step.enabled else None

@@ -1,0 +1,1 @@
+"""Moodle's own formats, read into plain data and written from it."""
