@@ -1,7 +1,9 @@
 """Tries the model answers, so that no student pays for a test that cannot be passed here."""
 
 import logging
+import math
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from course.base.atomic import write_file
 from course.base.notes import Note, Phrase
 from course.grading.submission import Submission, model_answers
 from course.notebook import cells
+from course.notebook.open_cells import tests_of_open_cells
 from course.notebook.unit import Unit
 from course.notebook.verdict import Verdict, set_verdict
 from course.run.job import Job, Outcome
@@ -63,7 +66,14 @@ class ModelAnswerRun:
     def _try(self, judged: bool) -> dict[str, Outcome]:
         log.info("Trying the model answers of %s.", self._unit.name)
         outcomes = self._run(model_answers(self._unit).jobs("", self._timeout, judged))
-        return {outcome.key[1:]: outcome for outcome in outcomes if _failed(outcome)}
+        tried = {outcome.key[1:]: _excusing_open_cells(outcome) for outcome in outcomes}
+        return {name: outcome for name, outcome in tried.items() if _failed(outcome)}
+
+
+def _excusing_open_cells(outcome: Outcome) -> Outcome:
+    """The teacher's notebook has only a stub for these tests, so failing them says nothing."""
+    excused = dict.fromkeys(tests_of_open_cells(outcome.notebook), math.inf)
+    return replace(outcome, points=outcome.points | excused)
 
 
 def _by_notebook(outcomes: dict[str, Outcome]) -> dict[str, set[str]]:

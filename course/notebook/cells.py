@@ -21,6 +21,25 @@ def is_answer(cell: NotebookNode) -> bool:
     return bool(_nbgrader(cell).get("solution"))
 
 
+def is_open(cell: NotebookNode) -> bool:
+    """Whether it is a stub with no nbgrader metadata. It has no model answer, and no grade_id."""
+    return bool(open_names(cell))
+
+
+def open_names(cell: NotebookNode) -> frozenset[str]:
+    """What the tests take from an open cell."""
+    return frozenset(cell.metadata.get("course", {}).get("open", ()))
+
+
+def set_open(cell: NotebookNode, names: frozenset[str]) -> None:
+    ours(cell).open = sorted(names)
+
+
+def is_for_students(cell: NotebookNode) -> bool:
+    """Whether students are meant to write in it."""
+    return is_answer(cell) or is_open(cell)
+
+
 def is_test(cell: NotebookNode) -> bool:
     return bool(_nbgrader(cell).get("grade")) and not is_answer(cell)
 

@@ -23,6 +23,7 @@ from course.base.errors import CourseError
 from course.base.notes import Note
 from course.notebook import cells
 from course.notebook.derived import complete_checks
+from course.notebook.open_cells import mark_open_cells
 from course.notebook.rubric import read_scheme
 
 log = logging.getLogger(__name__)
@@ -58,13 +59,15 @@ def read_master(path: Path, config: Config, layout: CourseDirectory) -> Master:
     kept = set(map(cells.grade_id, released.cells))
     for name in (name for name, cell in graded.items() if cells.points(cell) and name not in kept):
         log.warning(Note("points_not_released", path=path, cell=name))
-    return Master(
+    master = Master(
         path.stem,
         written=_with(released, before.get(steps.InstantiateTests, source)),
         source=_with(released, source),
         graded=_without_unused_pictures(_with(released, graded)),
         released=_without_unused_pictures(released),
     )
+    mark_open_cells(master.source, master.graded)
+    return master
 
 
 def solved(master: Master) -> NotebookNode:

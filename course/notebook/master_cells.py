@@ -24,7 +24,8 @@ class MasterCell:
     def __post_init__(self) -> None:
         self.grade_id = cells.grade_id(self.cell)
         self.kind: str = self.cell.cell_type
-        self.is_answer = cells.is_answer(self.cell)
+        self.is_answer = cells.is_for_students(self.cell)
+        self.is_open = cells.is_open(self.cell)
         self.is_test = cells.is_test(self.cell)
         self.is_locked = cells.is_locked(self.cell) and not self.is_answer
         self.stamp = text_at(self.released, "nbgrader", "checksum") or digest(self.released.source)
@@ -54,8 +55,8 @@ class MasterCell:
 
     @property
     def placeholder(self) -> set[str]:
-        """The lines that stand where the model answer was."""
-        model = {line.strip() for line in lines_of(self.model)}
+        """The lines that stand where the model answer was. In an open cell, any may be one."""
+        model = set() if self.is_open else {line.strip() for line in lines_of(self.model)}
         return {line.strip() for line in self.lines} - model if self.is_answer else set()
 
 
@@ -91,7 +92,10 @@ def _find_asked_names(slots: list[MasterCell]) -> None:
             # A test may name what it checks in a string.
             wanted |= model.free | quoted(slot.model)
             continue
-        if slot.is_answer:
+        if slot.is_open:
+            slot.asked = cells.open_names(slot.cell)
+            slot.own = frozenset(name for name in slot.asked if makers[name] <= 1)
+        elif slot.is_answer:
             given = [s for s in model.statements if s.is_import or s.key in slot.code.keys]
             written = union(s.binds for s in model.statements if s not in given)
             slot.asked = written & (wanted | slot.code.binds)

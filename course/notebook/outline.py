@@ -67,9 +67,12 @@ def outline(source: NotebookNode, released: NotebookNode, judged: bool = True) -
         if cells.is_test(cell):
             watched |= absolute(references.paths, aliases)
             watched |= {f"builtins.{name}" for name in code.uses & _BUILTINS}
+        answers |= cells.open_names(cell)
+        if cells.is_open(cell) and not code.parses:
+            answers |= code.binds
         given = read_code(handed_out.source).keys if cells.is_answer(cell) else code.keys
         for statement in code.statements:
-            is_teachers = not cells.is_answer(cell) or (
+            is_teachers = not cells.is_for_students(cell) or (
                 statement.is_import and statement.key in given
             )
             if not is_teachers:

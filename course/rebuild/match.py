@@ -74,9 +74,10 @@ def _by_shared_text(
 def _by_likeness(
     slots: list[MasterCell], pieces: list[SubmittedCell], found: dict[SubmittedCell, MasterCell]
 ) -> None:
-    """Edited or reworded teacher's cells that carry no id."""
+    """Edited or reworded teacher's cells, and open ones, that carry no id."""
     taken = set(found.values())
-    missing = [slot for slot in slots if slot not in taken and slot.lines and not slot.is_answer]
+    untaken = (slot for slot in slots if slot not in taken and slot.lines)
+    missing = [slot for slot in untaken if slot.is_open or not slot.is_answer]
     pairs = []
     for piece in pieces if missing else ():
         if piece in found:

@@ -11,16 +11,20 @@ _ESSAY = 20  # Words. Anything shorter, far from the question, is taken for a jo
 
 
 def gather_strays(draft: Draft) -> None:
-    for entry, slot in draft.answers():
+    # An open cell may be right as it was given, so nothing else replaces one that they kept.
+    answers = [
+        (e, slot) for e, slot in draft.answers() if not slot.is_open or slot in draft.missing
+    ]
+    for entry, slot in answers:
         if slot.asked:
             _by_name(draft, entry, slot)
             _note_other_versions(draft, entry, slot)
         elif slot.altered:
             _by_alteration(draft, entry, slot)
-    for entry, slot in draft.answers():
+    for entry, slot in answers:
         if not entry.is_students and (not slot.asked or slot in draft.missing):
             _by_place(draft, entry, slot)
-    for entry, slot in draft.answers():
+    for entry, slot in answers:
         if not entry.is_students and slot.kind != "code":
             _note_distant_prose(draft, slot)
 

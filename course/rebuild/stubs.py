@@ -15,6 +15,8 @@ def is_blank(slot: MasterCell, piece: SubmittedCell) -> bool:
     """Whether it holds nothing that the stub did not."""
     if piece.is_as_released or piece.lines in slot.forms:
         return True
+    if slot.is_open:  # Nothing tells its given lines from those to replace.
+        return False
     given = {line.strip() for line in slot.lines}
     lines = {line.strip() for line in piece.lines}
     if any(not slot.heading or label(line) != slot.heading for line in lines - given):
@@ -38,7 +40,7 @@ def clear_leftovers(draft: Draft) -> None:
     # Whatever its message: that may have been reworded since their release.
     raises = tuple(
         _UNFINISHED if line.startswith(_UNFINISHED) else line
-        for line in {line for slot in answers for line in slot.placeholder}
+        for line in {line for slot in answers if not slot.is_open for line in slot.placeholder}
         if line.startswith("raise ")
     )
     solved: set[str] = set()

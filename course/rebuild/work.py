@@ -43,7 +43,8 @@ class _Copy:
 
     @property
     def answers(self) -> set[tuple[str | None, str]]:
-        return {(cells.grade_id(c), c.source.strip()) for c in self.written if cells.is_answer(c)}
+        answers = filter(cells.is_for_students, self.written)
+        return {(cells.grade_id(cell), cell.source.strip()) for cell in answers}
 
     @property
     def has_own_name(self) -> bool:

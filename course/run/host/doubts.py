@@ -78,13 +78,13 @@ class Doubts:
         is_students = cells.origin(cell) == "student"
         self._modules |= code.imports
         changed = code.writes - self._outline.answers - self._modules if is_students else set()
-        if is_students and not cells.is_answer(cell):
+        if is_students and not cells.is_for_students(cell):
             changed |= union(
                 s.binds for s in code.statements if not (s.is_import or s.is_definition)
             )
         for name in changed & self._given:
             self._doubted[name] = cell, Note("changed_name", name=name, review=True)
-        if not is_students or cells.is_answer(cell):
+        if not is_students or cells.is_for_students(cell):
             self._given |= code.binds & self._outline.answers if is_students else code.binds
 
     def _after_failure(
@@ -92,7 +92,7 @@ class Doubts:
     ) -> list[Note]:
         if not (undefined := _undefined(code, line)):
             return []
-        asked = undefined & self._outline.answers if cells.is_answer(cell) else frozenset()
+        asked = undefined & self._outline.answers if cells.is_for_students(cell) else frozenset()
         doubt = Note("failed_before_defining", names=asked or undefined, error=error, review=True)
         if asked and not is_excusable:
             return [doubt]

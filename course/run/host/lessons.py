@@ -110,5 +110,7 @@ def to_record(lesson: list[str], position: int, answers: Names) -> Sharing | Non
 
 def _is_lesson(cell: NotebookNode, job: Job) -> bool:
     is_teachers = cell.cell_type == "code" and cells.origin(cell) == "teacher"
-    is_exercise = cells.is_test(cell) or cells.is_answer(cell) or cell.source in job.outline.checks
+    is_exercise = (
+        cells.is_test(cell) or cells.is_for_students(cell) or cell.source in job.outline.checks
+    )
     return is_teachers and not is_exercise
