@@ -17,6 +17,7 @@ from tests.copies.classes import author, authors, honest, model, pool, renamed, 
 from tests.units.bench import ROOT, UNITS, source_of
 
 ONE, SIX = "01_matriz_confusion", "06_decisiones"
+TEAMS, LOGINS = ("Grupo 1", "Grupo 2"), ("s10", "s11")
 both_units = pytest.mark.parametrize("unit", [ONE, SIX])
 seeded = settings(max_examples=15, deadline=None, derandomize=True, database=None)
 
@@ -112,7 +113,7 @@ def test_one_odd_cell_is_enough(cell, code, what, shared):
     [("9f3c2a71", 2, 1), ("xK3_pQ9zLm2A", 3, 3), ("cell-12", 2, 0), ("9f3c2a71", 20, 0)],
 )
 def test_a_random_cell_id_tells_when_few_have_it(id, holders, pairs):
-    people = [author(f"{n:03}", {}, cell_ids=[id] * (n < holders)) for n in range(24)]
+    people = [author(f"{n:03}", {}, cell_ids=[id] if n < holders else []) for n in range(24)]
     assert len(listed(ONE, people)) == pairs
 
 
@@ -129,7 +130,37 @@ def test_a_random_cell_id_tells_when_few_have_it(id, holders, pairs):
 def test_a_classmates_name_tells_unless_it_is_a_mention(file, text, is_listed):
     written = StudentCells([OwnCell(ONE, "", "markdown", text)], file_names=[file])
     people = [Author("a", "Muestra Alfa", StudentCells([])), Author("b", "Muestra Beta", written)]
-    assert listed(ONE, people) == [("a", "b")] * is_listed
+    assert listed(ONE, people) == ([("a", "b")] if is_listed else [])
+
+
+@pytest.mark.parametrize(
+    ("names", "kind", "text", "is_listed"),
+    [
+        (TEAMS, "code", 'print("Grupo 1")', False),
+        (TEAMS, "code", "grupo_1 = [1, 2]\ngrupo_1", False),
+        (TEAMS, "code", "# Grupo 1\na = 1\n# Grupo 2\nb = 2", False),
+        (TEAMS, "markdown", "Grupo 1: tiene más enfermos.", False),
+        (TEAMS, "file", "tarea_1_grupo_2.ipynb", False),
+        (("Grupo A", "Grupo B"), "code", 'print("Grupo A")', False),
+        (("Grupo II", "Grupo III"), "code", 'print("Grupo II")', False),
+        (LOGINS, "code", "dic_10s = {}", False),
+        (LOGINS, "code", "s10 = s[10]", False),
+        (LOGINS, "file", "prueba_10s.ipynb", False),
+        (TEAMS, "file", "tarea_Grupo1.ipynb", True),
+        (TEAMS, "markdown", "# Grupo 1", True),
+        (TEAMS, "markdown", "**Autores:** Grupo 1", True),
+        (LOGINS, "file", "s10_tarea.ipynb", True),
+        (LOGINS, "code", "# Hecho por s10\nx = 1", True),
+        (LOGINS, "code", 'NAME = "s10"', True),
+        (("Muestra Alfa 2", "Muestra Beta 3"), "code", 'print("Muestra Alfa")', True),
+    ],
+)
+def test_a_numbered_name_tells_only_where_it_signs_the_work(names, kind, text, is_listed):
+    written = StudentCells([OwnCell(ONE, "", kind, text)])
+    if kind == "file":
+        written = StudentCells([], file_names=[text])
+    people = [Author("a", names[0], StudentCells([])), Author("b", names[1], written)]
+    assert listed(ONE, people) == ([("a", "b")] if is_listed else [])
 
 
 def test_a_ring_does_not_hide_the_member_who_rewords():
