@@ -1,13 +1,23 @@
 """What every student was given, and the model answers that they were not."""
 
+from typing import NamedTuple
+
 from course.copies.traits import Kind, traits_of, vocabulary
 from course.notebook import cells
+from course.notebook.code import Names, seems_to_bind
 from course.notebook.master import solved
 from course.notebook.student_cells import OwnCell
 from course.notebook.unit import Unit
 
 _TEXT_FILES = (".md", ".py", ".toml", ".txt")
 _LONGEST_GIVEN = 50_000  # Characters read of a cell or a file.
+
+
+class Stub(NamedTuple):
+    """Stands for one exercise."""
+
+    name: str | Names  # Its grade_id or, for an open cell, what it is to define.
+    text: str
 
 
 class Handout:
@@ -25,6 +35,11 @@ class Handout:
         self.cell_count = len(released)
         self.titles = [unit.name, *(master.name for master in unit.masters)]
         self.stubs = {cells.grade_id(c): c.source for c in released if cells.is_answer(c)}
+        self._open = [
+            Stub(cells.open_names(cell), cell.source)
+            for master in unit.masters
+            for cell in filter(cells.is_open, master.source.cells)
+        ]
         self.text = "\n".join(text for text, _ in given)
         self.traits: dict[Kind, set[str]] = {
             "prose": set(traits_of(self.text, is_code=False)["prose"]),
@@ -45,3 +60,10 @@ class Handout:
                     self.model.append(OwnCell(master.name, name, cell.cell_type, cell.source))
                 elif cells.is_test(cell) and self.model:
                     self.answer_tested_by[name] = self.model[-1].name
+
+    def stub_of(self, cell: OwnCell) -> Stub | None:
+        """The exercise that a student's cell answers, if any."""
+        if cell.name in self.stubs:
+            return Stub(cell.name, self.stubs[cell.name])
+        defined = seems_to_bind(cell.text) if self._open else frozenset()
+        return next((stub for stub in self._open if defined.intersection(stub.name)), None)

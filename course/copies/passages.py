@@ -14,7 +14,7 @@ from course.notebook.student_cells import OwnCell, StudentCells
 
 LARGEST_RING = 12
 _MOST_ADDED = 30  # Cells.
-_LONGEST_CELL = 5_000  # Characters read of a cell,
+LONGEST_CELL = 5_000  # Characters read of a cell,
 _MOST_READ = 1_000_000  # and of the whole class.
 
 
@@ -60,7 +60,7 @@ def _longest_read(lengths: list[int]) -> int:
     def read_at(cut: int) -> int:
         return sum(min(length, cut) for length in lengths)
 
-    return bisect(range(_LONGEST_CELL), _MOST_READ, key=read_at)
+    return bisect(range(LONGEST_CELL), _MOST_READ, key=read_at)
 
 
 def likely_sources(alike: list[Passage]) -> list[Passage]:

@@ -7,6 +7,7 @@ from course.copies.handout import Handout
 from course.copies.likeness import likenesses
 from course.copies.matches import TEACHER, Author, Match
 from course.copies.passages import passages_of
+from course.copies.roundabouts import roundabouts
 from course.copies.traces import markers, names_left, same_ids
 from course.copies.traits import KINDS
 from course.copies.twins import twins
@@ -25,6 +26,7 @@ def find_copies(unit: Unit, authors: list[Author]) -> list[Match]:
         names_left(handout, authors),
         *(likenesses([p for p in passages if p.kind == kind], len(authors)) for kind in KINDS),
         twins(handout, passages),
+        roundabouts(handout, authors, passages),
     )
     clues = defaultdict(list)
     for clue in sorted((c for c in found if c.strength >= _FAINT), key=lambda c: -c.strength):
