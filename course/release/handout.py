@@ -29,7 +29,7 @@ _ALWAYS_NEEDED = [
 ]
 _IMPORT = re.compile(r"^\s*(?:import|from) (\w+)", re.MULTILINE)
 # What only some units use, by the function that needs it.
-_OPTIONAL = {"datos/mnist": "cargar_mnist", "examen/": "prueba.referencia"}
+_OPTIONAL = {"datos/mnist": "cargar_mnist", "pruebas/ocultas/": "prueba.referencia"}
 
 
 def handout(unit: Unit, released: dict[str, bytes]) -> bytes:

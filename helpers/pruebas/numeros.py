@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Set
 from decimal import Decimal
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -52,9 +53,7 @@ def coincide(valor: Any, esperado: Any, tolerancia: float | None = None) -> bool
     if isinstance(esperado, Mapping):
         esperado = list(esperado.values())
     if es_de_pandas(esperado):
-        from helpers.pruebas.etiquetas import diferencia
-
-        return not diferencia(valor, esperado, tolerancia)
+        return not diferencia_de_tablas(valor, esperado, tolerancia)
     if esperado is None or isinstance(esperado, str):
         return valor is esperado or (isinstance(valor, str) and str.__eq__(valor, esperado) is True)
     if isinstance(esperado, Set):
@@ -72,6 +71,13 @@ def coincide(valor: Any, esperado: Any, tolerancia: float | None = None) -> bool
     if dado is None or dado.squeeze().shape != correcto.squeeze().shape:
         return False
     return bool(cercanos(dado.squeeze(), correcto.squeeze(), tolerancia).all())
+
+
+def diferencia_de_tablas(valor: Any, esperado: Any, tolerancia: float | None) -> str:
+    """Lo primero en que `valor` se aparta de una `Series` o un `DataFrame`, o nada."""
+    from helpers.pruebas.etiquetas import diferencia  # Carga pandas.
+
+    return diferencia(valor, esperado, partial(coincide, tolerancia=tolerancia))
 
 
 def es_de_pandas(valor: Any) -> bool:

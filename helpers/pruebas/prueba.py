@@ -18,11 +18,11 @@ from helpers.pruebas.texto import abreviar
 
 # Estos módulos cargan Keras o pandas, o el alumno no los tiene: los importa quien los usa.
 if TYPE_CHECKING:
-    from helpers.examen.referencia import Referencia
     from helpers.pruebas.compilacion import Compilacion
     from helpers.pruebas.entrenamiento import Entrenamiento
     from helpers.pruebas.guardado import Guardado
     from helpers.pruebas.historia import Historia
+    from helpers.pruebas.ocultas.referencia import Referencia
     from helpers.pruebas.red import Red
     from helpers.pruebas.tabla import Tabla
 
@@ -75,14 +75,21 @@ class Prueba:
         espacios, los valores de una tupla. Cada función de `errores` recibe los argumentos que
         nombre y `f`, la versión correcta, y da lo que saldría con ese malentendido.
         `si_falta_nan` es el diagnóstico de quien solo falla donde debería dar NaN. Con `leer`, se
-        compara lo que la función dibuja o construye: véase `helpers.examen.lecturas`.
+        compara lo que la función dibuja o construye: véase `helpers.pruebas.ocultas.lecturas`.
         """
-        from helpers.examen import comparacion, lecturas, referencia
+        from helpers.pruebas.ocultas import comparacion, lecturas
+        from helpers.pruebas.ocultas.referencia import Referencia
 
         lectura = lecturas.LECTURAS[leer] if leer else None
-        REFERENCIAS[nombre] = referencia.Referencia(
-            *(correcta, casos, partes.split(), errores or {}),
-            *(si_falta_nan, lectura, cuantos, tolerancia),
+        REFERENCIAS[nombre] = Referencia(
+            correcta=correcta,
+            generar=casos,
+            partes=partes.split(),
+            errores=errores or {},
+            si_falta_nan=si_falta_nan,
+            leer=lectura,
+            cuantos=cuantos,
+            tolerancia=tolerancia,
         )
         if not leer:
             RELEVOS[nombre] = correcta
@@ -104,7 +111,7 @@ class Prueba:
         `con` les hace antes esos cambios, que se escriben como los de `limite`. Con `si_acierta`,
         solo cuentan los casos en que esas otras partes están bien.
         """
-        from helpers.examen import comparacion
+        from helpers.pruebas.ocultas import comparacion
 
         comparacion.comparar(self._referencia_de(funcion), funcion, partes, con, si_acierta)
 
@@ -118,10 +125,10 @@ class Prueba:
     ) -> None:
         """Lleva los casos a un límite, y solo suspende por lo que no fallaba ya antes.
 
-        Un cambio es un nombre de `helpers.examen.limites`, o una función como las de allí.
+        Un cambio es un nombre de `helpers.pruebas.ocultas.limites`, o una función como las de allí.
         `diagnostico` es el de quien falla solo ahí, si ninguno de los `errores` lo explica.
         """
-        from helpers.examen import comparacion
+        from helpers.pruebas.ocultas import comparacion
 
         comparacion.limite(self._referencia_de(funcion), funcion, cambios, partes, con, diagnostico)
 
@@ -207,7 +214,7 @@ class Prueba:
 
     def estimador_casero(self) -> Any:
         """scikit-learn no sabe que es un clasificador, así que no estratifica sus pliegues."""
-        from helpers.examen.estimador import Casero
+        from helpers.pruebas.ocultas.estimador import Casero
 
         return Casero()
 

@@ -9,7 +9,14 @@ import numpy as np
 
 from helpers.diagnosticos import conocidos
 from helpers.pruebas.fallos import incorrecta
-from helpers.pruebas.numeros import Numeros, cercanos, coincide, como_numeros, es_de_pandas
+from helpers.pruebas.numeros import (
+    Numeros,
+    cercanos,
+    coincide,
+    como_numeros,
+    diferencia_de_tablas,
+    es_de_pandas,
+)
 from helpers.pruebas.texto import enumerar
 
 # Qué recuento acaba en el sitio de TP, TN, FP y FN con cada malentendido.
@@ -145,9 +152,7 @@ def _que_falla(valor: Any, esperado: Any, tolerancia: float | None) -> str:
 def defecto(valor: Any, esperado: Any, tolerancia: float | None) -> str:
     dado, correcto = como_numeros(valor), como_numeros(esperado)
     if es_de_pandas(esperado):
-        from helpers.pruebas.etiquetas import diferencia
-
-        return diferencia(valor, esperado, tolerancia)
+        return diferencia_de_tablas(valor, esperado, tolerancia)
     if correcto is None:
         return "no es el esperado"
     pedido = "un número" if correcto.ndim == 0 else f"un array de números de forma {correcto.shape}"

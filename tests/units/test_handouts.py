@@ -1,5 +1,7 @@
 """A student's way in: the unit's ZIP, on a computer that does not have this package."""
 
+import io
+import zipfile
 from contextlib import contextmanager
 
 import nbformat
@@ -48,6 +50,15 @@ def test_a_solved_notebook_needs_only_its_zip(name, tmp_path):
     for test in filter(cells.is_test, code):
         assert ran[test.id].stdout.startswith(("✓", "✎")), ran[test.id]
     assert not set("✗○") & set(ran["resumen_final"].stdout)
+
+
+def test_the_hidden_half_of_the_checks_is_left_out():
+    unit = read_unit(CourseFolder.at(ROOT), UNITS[0])
+    packed = zipfile.ZipFile(io.BytesIO(handout(unit, released_files(unit)))).namelist()
+    modules = {p.relative_to(ROOT).as_posix() for p in (ROOT / "helpers").rglob("*.py")}
+    hidden = {name for name in modules if name.startswith("helpers/pruebas/ocultas/")}
+    assert hidden
+    assert modules.difference(packed) == hidden
 
 
 def test_without_the_zip_the_first_cell_says_how_to_supply_it(tmp_path):

@@ -8,9 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from helpers.examen.ensayo import Ensayo
-from helpers.examen.referencia import Caso, Funcion, Partes, Referencia, Version, nombres_de
 from helpers.pruebas.numeros import como_numeros
+from helpers.pruebas.ocultas.ensayo import Ensayo
+from helpers.pruebas.ocultas.referencia import (
+    Caso,
+    Funcion,
+    Partes,
+    Referencia,
+    Version,
+    nombres_de,
+)
 from helpers.pruebas.resultado import CONFUSIONES, RECUENTOS
 
 

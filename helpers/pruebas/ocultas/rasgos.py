@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from helpers.examen.ensayo import Ensayo
 from helpers.pruebas.numeros import como_numeros, es_de_pandas
+from helpers.pruebas.ocultas.ensayo import Ensayo
 from helpers.pruebas.texto import abreviar
 
 _CASUALIDAD = 0.002

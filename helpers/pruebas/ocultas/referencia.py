@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
-from helpers.examen.azar import Azar
+from helpers.pruebas.ocultas.azar import Azar
 
 Funcion = Callable[..., Any]
 Caso = dict[str, Any]  # Los argumentos, por su nombre.
@@ -16,7 +16,7 @@ Version = Callable[[Caso], Partes]
 _INTENTOS = 1000
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Referencia:
     correcta: Funcion
     generar: Callable[[Azar], Any]

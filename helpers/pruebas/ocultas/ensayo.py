@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from helpers.examen.referencia import Caso, Funcion, Partes, Referencia
 from helpers.pruebas.alumno import observador
 from helpers.pruebas.fallos import RespuestaIncorrecta
 from helpers.pruebas.llamada import observar_llamada
 from helpers.pruebas.numeros import coincide, como_numeros, sin_etiquetas
+from helpers.pruebas.ocultas.referencia import Caso, Funcion, Partes, Referencia
 from helpers.pruebas.resultado import Resultado, tiene_partes
 from helpers.pruebas.texto import abreviar
 

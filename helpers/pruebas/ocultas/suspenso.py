@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from helpers.examen.ensayo import Ensayo, es_constante, repetir
-from helpers.examen.rasgos import en_comun
-from helpers.examen.referencia import Funcion
 from helpers.pruebas.fallos import RespuestaIncorrecta
 from helpers.pruebas.llamada import parametros_sin_usar
 from helpers.pruebas.numeros import coincide, como_numeros, sin_etiquetas
+from helpers.pruebas.ocultas.ensayo import Ensayo, es_constante, repetir
+from helpers.pruebas.ocultas.rasgos import en_comun
+from helpers.pruebas.ocultas.referencia import Funcion
 from helpers.pruebas.resultado import defecto, que_partes
 from helpers.pruebas.texto import abreviar, enumerar
 

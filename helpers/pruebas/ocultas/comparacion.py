@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from helpers.diagnosticos import conocidos
-from helpers.examen.ensayo import Ensayo, ensayar, es_constante
-from helpers.examen.limites import LIMITES
-from helpers.examen.malentendidos import Explicacion, explicar
-from helpers.examen.referencia import Funcion, Referencia
-from helpers.examen.suspenso import suspenso
 from helpers.pruebas.averias import anotar_averia
 from helpers.pruebas.numeros import coincide, como_numeros
+from helpers.pruebas.ocultas.ensayo import Ensayo, ensayar, es_constante
+from helpers.pruebas.ocultas.limites import LIMITES
+from helpers.pruebas.ocultas.malentendidos import Explicacion, explicar
+from helpers.pruebas.ocultas.referencia import Funcion, Referencia
+from helpers.pruebas.ocultas.suspenso import suspenso
 
 Cambio = str | Funcion
 _DE_MUESTRA = 3  # Casos corrientes que acompañan a los límites: una constante no los supera.

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from helpers.examen.azar import Azar
-from helpers.examen.referencia import Caso
+from helpers.pruebas.ocultas.azar import Azar
+from helpers.pruebas.ocultas.referencia import Caso
 
 
 def listas(azar: Azar, caso: Caso) -> Caso:

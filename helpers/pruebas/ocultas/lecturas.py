@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from helpers.examen.referencia import Funcion
 from helpers.pruebas.alumno import observador
 from helpers.pruebas.dibujo import Dibujo
 from helpers.pruebas.llamada import llamar
+from helpers.pruebas.ocultas.referencia import Funcion
 from helpers.pruebas.texto import abreviar
 
 
