@@ -63,11 +63,9 @@ def plot_informe(
         f"Brier {brier_score_loss(realidad, scores):.3f}, en estos datos.",
     )
     plot_matriz_confusion(en_datos, TP, TN, FP, FN, fontsize=12, titulo="En los datos")
+    TP, TN, FP, FN = _redondear_a_mil(TP=detectados, FP=alarmas, FN=perdidos)
     plot_matriz_confusion(
-        en_poblacion,
-        *_redondear_a_mil(detectados, alarmas, perdidos),
-        fontsize=12,
-        titulo="Previsión por cada 1000 personas",
+        en_poblacion, TP, TN, FP, FN, fontsize=12, titulo="Previsión por cada 1000 personas"
     )
     _dibujar_medidas(
         medidas.subplots(), [*_tasas(matriz), *_valores_predictivos(matriz, prevalencia)]
@@ -91,7 +89,8 @@ def _tasas(matriz: NDArray[Any]) -> list[_Medida]:
     medidas = []
     for nombre, clase in [("Sensibilidad", 1), ("Especificidad", 0)]:
         prueba = binomtest(int(matriz[clase, clase]), int(matriz[clase].sum()))
-        medidas.append(_Medida(nombre, prueba.statistic, *prueba.proportion_ci(method="wilson")))
+        inferior, superior = prueba.proportion_ci(method="wilson")
+        medidas.append(_Medida(nombre, prueba.statistic, inferior, superior))
     return medidas
 
 
@@ -107,7 +106,8 @@ def _valores_predictivos(matriz: NDArray[Any], prevalencia: float) -> list[_Medi
         # Lo que no ha ocurrido nunca tampoco ocurre en las remuestras: el intervalo sería un punto.
         fiable = matriz[:, clase].all()
         extremos = np.nanquantile(valores[1:], [0.025, 0.975]) if fiable else [np.nan, np.nan]
-        medidas.append(_Medida(f"{nombre} en la población", valores[0], *extremos))
+        inferior, superior = extremos
+        medidas.append(_Medida(f"{nombre} en la población", valores[0], inferior, superior))
     return medidas
 
 

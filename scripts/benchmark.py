@@ -161,7 +161,8 @@ def cells_cpu(folder: Path, unit: Unit) -> float:
 def measure(scratch: Path, unit: Unit, students: int, sample: int, cold: bool) -> float | None:
     """Plain nbgrader grades the first `sample` students, one by one, and its time is scaled."""
     ours = make_class(scratch / "ours", unit, (ROOT / CONFIG_FILE).read_text("utf-8"), students)
-    grade = *(["-c", COLD] if cold else ["-m", "course"]), "grade", unit.name
+    program = ["-c", COLD] if cold else ["-m", "course"]
+    grade = [*program, "grade", unit.name]
     run = timed(ours, *grade)
     marks = automatic_marks(ours, unit)
     rerun = timed(ours, *grade)

@@ -60,7 +60,8 @@ def likenesses(passages: list[Passage], students: int) -> Iterator[Clue]:
         scale, shared = _SCALES[what := _what(left, right)], weight(common)
         unshared = min(whole[left], whole[right]) - shared
         if (excess := shared - scale.by_chance - _UNSHARED_COST * unshared) > 0:
-            excess *= _MODEL_DISCOUNT if right.owner == TEACHER and what == "same_prose" else 1
+            if right.owner == TEACHER and what == "same_prose":
+                excess *= _MODEL_DISCOUNT
             trust = 1 if left.kind == "prose" else min(1, log(students + 1, _TRUSTED_CLASS))
             # Squared, so that many faint likenesses do not add up to a match.
             strength = trust * min((excess / scale.enough) ** 2, scale.most)

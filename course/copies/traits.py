@@ -36,7 +36,8 @@ def traits_of(text: str, is_code: bool) -> dict[Kind, Traits]:
     prose: Traits = {}
     for found in _TOKEN.finditer(text):
         if found.lastgroup:
-            prose |= _phrases(text, *found.span(found.lastgroup))
+            start, end = found.span(found.lastgroup)
+            prose |= _phrases(text, start, end)
     tokens = _tokens(text)
     names = {
         stem: (start, end)

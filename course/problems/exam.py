@@ -43,7 +43,8 @@ def exam_file(
         raise CourseError(Note("exam_unknown", typed=unknown, titles="; ".join(titles.values())))
     families = [f for f in families if not only or plain(f.title) in map(plain, only)]
     covered = sorted({family.unit for family in families})
-    if (bare := sorted(set(units) - set(covered)) * (not only)) or not covered:
+    bare = [] if only else sorted(set(units) - set(covered))
+    if bare or not covered:
         raise CourseError(Note("exam_no_families", units=bare or course.unit_names()))
     seed = json.dumps([_secret(course), title, covered])
     questions = [

@@ -20,8 +20,9 @@ def explorar_umbral(
     """Arrastra el umbral y mira cómo lo siguen la matriz, las métricas y el punto ROC."""
     if pantalla.se_esta_corrigiendo():
         return
+    enfermo, scores = leer_muestra(y_true, y_score)
     pantalla.mostrar(
-        VistaUmbral(*leer_muestra(y_true, y_score), clases),
+        VistaUmbral(enfermo, scores, clases),
         [mandos.de_proporcion("Umbral", threshold)],
         "Los casos ordenados por su score, con la matriz y el punto ROC de un umbral.",
     )
@@ -102,7 +103,8 @@ def _preparar_roc(axes: Axes, enfermo: NDArray, scores: NDArray) -> Line2D:
     from sklearn.metrics import roc_curve
 
     axes.plot([0, 1], [0, 1], ":", color=colores.GRIS)
-    axes.plot(*roc_curve(enfermo, scores)[:2], color=colores.AZUL)
+    falsas_alarmas, sensibilidad, _ = roc_curve(enfermo, scores)
+    axes.plot(falsas_alarmas, sensibilidad, color=colores.AZUL)
     axes.set(title="Curva ROC", xlabel="1 − especificidad", ylabel="Sensibilidad")
     axes.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     return axes.plot([], [], "o", color=colores.TINTA, markersize=10)[0]

@@ -41,7 +41,8 @@ class Entrenamiento:
         for callback in (nombre for orden in self._ordenes for nombre in orden.alteran_el_plan):
             exigir(False, f"Quita `{callback}`: las épocas y la tasa son fijas.")
         # Por si lo ha vuelto a compilar de otra manera.
-        Compilacion(self._visto.modelo).debe_optimizar(*RECETA)
+        optimizador, tasa, perdida = RECETA
+        Compilacion(self._visto.modelo).debe_optimizar(optimizador, tasa, perdida)
         Resultado(*self._visto.resultado).exigir(
             self._visto.devuelve_history,
             "Debe devolver el objeto `History` que da `fit`.",

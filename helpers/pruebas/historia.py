@@ -76,9 +76,10 @@ def _inventar(epocas: int) -> keras.callbacks.History:
     historia = keras.callbacks.History()
     historia.epoch = list(range(epocas))
     historia.set_params({"epochs": epocas})
+    claves = list(_NOMBRES) if epocas == 30 else [*_NOMBRES, "auc"]
     historia.history = {
         prefijo + clave: azar.uniform(0.05, 1.6 if clave == "loss" else 0.99, epocas).tolist()
         for prefijo in ("", "val_")
-        for clave in sorted([*_NOMBRES, *["auc"] * (epocas != 30)])  # En el orden de Keras.
+        for clave in sorted(claves)  # En el orden de Keras.
     }
     return historia

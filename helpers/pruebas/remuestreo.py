@@ -96,7 +96,8 @@ def _sortear(funcion: Callable[..., Any], y_true: NDArray[Any]) -> NDArray[np.in
     """Una remuestra por fila. Las dos primeras salen de generadores con la misma semilla."""
 
     def generadores() -> list[np.random.Generator]:
-        return [np.random.default_rng(0), *[np.random.default_rng(0)] * _REPETICIONES]
+        primero, compartido = np.random.default_rng(0), np.random.default_rng(0)
+        return [primero] + [compartido] * _REPETICIONES
 
     with suppress(Exception):  # Describir cada llamada es lento, y solo hace falta si alguna falla.
         sorteos = np.array([np.array(funcion(y_true.copy(), rng)) for rng in generadores()])

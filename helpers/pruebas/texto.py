@@ -38,7 +38,9 @@ def _escribir(valor: Any, nivel: int) -> str:
         return f"array({_escribir(valor.tolist(), nivel)})"
     if isinstance(valor, list | tuple):
         partes = [_escribir(parte, nivel + 1) for parte in valor[:_ELEMENTOS]]
-        interior = ", ".join(partes + ["…"] * (len(valor) > _ELEMENTOS))
+        if len(valor) > _ELEMENTOS:
+            partes.append("…")
+        interior = ", ".join(partes)
         return f"[{interior}]" if isinstance(valor, list) else f"({interior})"
     if isinstance(valor, dict):
         return "{" + ", ".join(f"{k!r}: {_escribir(v, nivel)}" for k, v in valor.items()) + "}"

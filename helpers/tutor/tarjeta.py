@@ -47,13 +47,16 @@ def mostrar(
             f'<div style="margin-top: 0.6em"><b>{_con_codigo(diagnostico.titulo)}.</b> '
             f"{_con_codigo(diagnostico.explicacion)} Repasa {lectura}.</div>"
         )
+    clases = "tarjeta suspenso" if precede_a_un_error else "tarjeta"
     html = (
-        f'<div class="tarjeta{" suspenso" * precede_a_un_error}" role="status" style="'
+        f'<div class="{clases}" role="status" style="'
         f"max-width: 46em; padding: 0.5em 0.9em; line-height: 1.5; border-radius: 4px; "
         f'border-left: 4px solid {color}; background-color: {color}1f">{"".join(partes)}</div>'
     )
+    if precede_a_un_error:
+        html += _SIN_ERROR
     texto = "\n".join(filter(None, [titulo, mensaje, *map(str, diagnosticos)]))
-    display({"text/html": html + _SIN_ERROR * precede_a_un_error, "text/plain": texto}, raw=True)
+    display({"text/html": html, "text/plain": texto}, raw=True)
 
 
 def _enlace(apartado: str, texto: str) -> str:

@@ -16,7 +16,7 @@ def runner(private):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SAMPLE_TOKEN", "a-sample-secret")
         # Elsewhere, every kernel would load them anew.
-        preload = ["pandas", "sklearn.metrics"] * (sys.platform == "linux")
+        preload = ["pandas", "sklearn.metrics"] if sys.platform == "linux" else []
         with Runner(2, private=[private], preload=preload) as started:
             patch.undo()
             yield started

@@ -57,8 +57,9 @@ class Doubts:
         """What may have cost this test its points, each with the cell to look at."""
         used = reach(read_code(test.source).free, self._needs)
         doubts = [doubt for name, doubt in self._doubted.items() if name in used]
-        passed = (test, Note("passed_for_them", review=True))
-        return doubts + [passed] * self._passed_for_them(test, result)
+        if self._passed_for_them(test, result):
+            doubts.append((test, Note("passed_for_them", review=True)))
+        return doubts
 
     def why_undefined(self, test: NotebookNode) -> Note | None:
         """For the student, if a cell failed where it would have defined what the test uses."""

@@ -76,9 +76,12 @@ class Execution:
         self._losses += isinstance(ran.result, Loss)
         self._scorecard.record(cell, ran)
         if error := self._scorecard.error_to_add(cell, ran):
-            ran.outputs.add_error(*error, [": ".join(error)])
+            ename, evalue = error
+            ran.outputs.add_error(ename, evalue, traceback=[f"{ename}: {evalue}"])
         if cells.is_test(cell) and isinstance(ran.result, Report) and ran.result.verdict:
-            verdict, why = Verdict(*ran.result.verdict), self._scorecard.doubts.why_undefined(cell)
+            attempted, message, diagnoses = ran.result.verdict
+            verdict = Verdict(attempted, message, diagnoses)
+            why = self._scorecard.doubts.why_undefined(cell)
             if why and not verdict.attempted:
                 verdict = Verdict(True, why.worded("es").strip())
             set_verdict(cell, verdict)
@@ -155,9 +158,13 @@ class Execution:
                 self._kernel.close()
             self._kernel = Process(self._launcher, Program.KERNEL, {**job.own_files, **job.files})
             self._kernel.wait_until_ready()
-            seed = _seed(cell for cell in self._cells if cells.origin(cell) == "student")
-            names = sorted(job.outline.answers), sorted(job.outline.watched), list(job.files)
-            self._kernel.send(Kind.BRIEFING, Briefing(*names, seed))
+            briefing = Briefing(
+                answers=sorted(job.outline.answers),
+                watched=sorted(job.outline.watched),
+                files=list(job.files),
+                seed=_seed(cell for cell in self._cells if cells.origin(cell) == "student"),
+            )
+            self._kernel.send(Kind.BRIEFING, briefing)
             self._losses += not self._replay(self._kernel)
         return None
 

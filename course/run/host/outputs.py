@@ -58,8 +58,10 @@ class Outputs:
         for item in self._items:
             if item.output_type == "execute_result":
                 item.execution_count = execution_count
-        cut = NotebookNode(output_type="stream", name="stdout", text=_CUT)
-        return self._items + [cut] * self._cut
+        outputs = list(self._items)
+        if self._cut:
+            outputs.append(NotebookNode(output_type="stream", name="stdout", text=_CUT))
+        return outputs
 
     def _add_text(self, name: str, text: str) -> None:
         self._clear_if_asked()

@@ -35,15 +35,15 @@ class Azar:
 
     def recuentos(self, ceros: bool = False) -> tuple[int, ...]:
         """TP, TN, FP y FN. Con `ceros`, alguno puede valer 0, aunque nunca todos."""
-        llenas = self.turno(
-            *(n for una in range(1, 15) for n in (15, una if ceros else 15))
-        )  # Un bit por casilla.
+        todas = 0b1111  # Un bit por casilla.
+        opciones = [n for algunas in range(1, todas) for n in (todas, algunas)]
+        llenas = self.turno(*opciones) if ceros else todas
         recuentos = [self.entero(1, self.elegir(30, 5000)) for _ in range(4)]
         if self.rng.random() < 0.4 * self._avance:  # Una casilla enorme, como en un cribado.
             recuentos = [
                 int(n) for n in self.rng.permutation([*self.rng.integers(1, 30, 3), 10**6])
             ]
-        return tuple(n * (llenas >> bit & 1) for bit, n in enumerate(recuentos))
+        return tuple(n if llenas >> bit & 1 else 0 for bit, n in enumerate(recuentos))
 
     def etiquetas(self, clases: Sequence[Any] = (0, 1), listas: int = 2) -> tuple[np.ndarray, ...]:
         """Arrays igual de largos, en los que sale cada combinación de las clases."""
@@ -55,9 +55,10 @@ class Azar:
     def umbral(self, extremos: bool = False) -> float:
         """Con `extremos`, también 0 y 1."""
         umbral = int(self.rng.integers(5, 96)) / 100
-        return self.turno(
-            umbral, umbral, 0.5, round(umbral + 0.004, 3), *[0.0, umbral, 1.0] * extremos
-        )
+        opciones = [umbral, umbral, 0.5, round(umbral + 0.004, 3)]
+        if extremos:
+            opciones += [0.0, umbral, 1.0]
+        return self.turno(*opciones)
 
     def scores(self, positivo: np.ndarray, umbral: float) -> np.ndarray:
         """Cada uno, a su lado del umbral y sin tocarlo. Algunos lo rozan, o valen 0 o 1."""

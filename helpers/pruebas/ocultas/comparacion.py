@@ -71,7 +71,8 @@ def limite(
         _perdonar(list(zip(limites[inicio:], corrientes, strict=False)), parte, previa)
     if fallidos := _que_fallan(limites, miradas):
         explicacion = explicar(corrientes + limites, miradas)
-        nombres = explicacion.nombres if explicacion else [diagnostico] * (not malas)
+        propuestos = [diagnostico] if diagnostico and not malas else []
+        nombres = explicacion.nombres if explicacion else propuestos
         nuevos = [n for n in nombres if n and not (previa and n in previa.nombres)]
         raise suspenso(funcion, corrientes + limites, fallidos, miradas, nuevos)
 

@@ -79,7 +79,9 @@ def ensayar(referencia: Referencia, funcion: Funcion, casos: list[Caso]) -> list
 
 def repetir(ensayo: Ensayo, funcion: Funcion) -> Resultado:
     """Esta vez, un error no se calla."""
-    return Resultado(*(ensayo.referencia.leer or _leer)(funcion, tuple(ensayo.caso.values())))
+    leer = ensayo.referencia.leer or _leer
+    campos = leer(funcion, tuple(ensayo.caso.values()))
+    return Resultado(*campos)
 
 
 @observador

@@ -56,14 +56,18 @@ def _rasgos(ensayo: Ensayo) -> Iterator[str]:
     """De los más reveladores a los que menos."""
     datos = _datos(ensayo)
     for dato in datos.values():
-        yield from ["recibe una lista"] * isinstance(dato, list)
-        yield from ["recibe una columna"] * (getattr(dato, "shape", ())[1:] == (1,))
+        if isinstance(dato, list):
+            yield "recibe una lista"
+        if getattr(dato, "shape", ())[1:] == (1,):
+            yield "recibe una columna"
     numeros = {n: v for n, dato in datos.items() if (v := como_numeros(dato)) is not None}
     for (uno, varios), (otro, limite) in permutations(numeros.items(), 2):
         if varios.ndim > limite.ndim == 0 and (varios % 1).any() and not uno.startswith(_ETIQUETAS):
             distancia = abs(varios - limite).min()
-            yield from [f"hay un empate entre `{uno}` y `{otro}`"] * bool(distancia == 0)
-            yield from [f"algún valor de `{uno}` roza `{otro}`"] * bool(0 < distancia < 0.005)
+            if distancia == 0:
+                yield f"hay un empate entre `{uno}` y `{otro}`"
+            elif distancia < 0.005:
+                yield f"algún valor de `{uno}` roza `{otro}`"
     for nombre, dato in [*datos.items(), *_diccionarios(ensayo)]:
         yield from (f"`{nombre}` {rasgo}" for rasgo in _de_un_dato(dato))
     for parte, valor in ensayo.esperado.items():

@@ -137,4 +137,5 @@ def _tendencia(fallidos: Sequence[Ensayo], total: int, miradas: list[str]) -> st
         "Cuando falla, siempre se pasa.": len(dado) > 4 and (dado > bueno).all(),
         "Cuando falla, siempre se queda corto.": len(dado) > 4 and (dado < bueno).all(),
     }
-    return " ".join([frase, *[patron for patron, se_da in patrones.items() if se_da][:1]])
+    patron = next((patron for patron, se_da in patrones.items() if se_da), None)
+    return f"{frase} {patron}" if patron else frase
