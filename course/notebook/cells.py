@@ -27,7 +27,7 @@ def is_open(cell: NotebookNode) -> bool:
 
 
 def open_names(cell: NotebookNode) -> frozenset[str]:
-    """What the tests take from an open cell."""
+    """What an open cell is to define."""
     return frozenset(cell.metadata.get("course", {}).get("open", ()))
 
 

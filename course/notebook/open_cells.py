@@ -1,11 +1,12 @@
 """Finds the plain code cells that a teacher left for students to finish.
 
 nbgrader runs an unlocked cell as the student left it, so a stub needs no metadata there. A cell is
-open if a test rests on it, and either it is visibly unfinished or the test has no tagged answer.
+open if it is visibly unfinished, or if a test with no tagged answer rests on it.
 """
 
 import ast
 import builtins
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -29,15 +30,23 @@ class _Link:
 def mark_open_cells(source: NotebookNode, graded: NotebookNode) -> None:
     """Write, in both forms of a master, what each open cell is to define."""
     tests = [index for index, cell in enumerate(source.cells) if cells.is_test(cell)]
+    to_define: dict[int, Names] = defaultdict(frozenset)
     for test in tests:
         links = list(_rests_on(source.cells, test))
         has_answer = _has_tagged_answer(source.cells, test, links)
         for link in links:
             cell = source.cells[link.index]
             if _is_plain(cell) and (not has_answer or _is_unfinished(cell.source)):
-                names = link.names | cells.open_names(cell)
-                cells.set_open(cell, names)
-                cells.set_open(graded.cells[link.index], names)
+                to_define[link.index] |= link.names
+    # A helper's stub, which only the student's own code will call.
+    for index, cell in enumerate(source.cells[: max(tests, default=0)]):
+        if index not in to_define and _runs(cell) and _is_plain(cell):
+            code = read_code(cell.source)
+            if code.parses and code.binds - code.imports and _is_unfinished(cell.source):
+                to_define[index] = code.binds - code.imports
+    for index, names in to_define.items():
+        cells.set_open(source.cells[index], names)
+        cells.set_open(graded.cells[index], names)
 
 
 def tests_of_open_cells(source: NotebookNode) -> set[str]:
