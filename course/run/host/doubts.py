@@ -57,8 +57,9 @@ class Doubts:
         """What may have cost this test its points, each with the cell to look at."""
         used = reach(read_code(test.source).free, self._needs)
         doubts = [doubt for name, doubt in self._doubted.items() if name in used]
-        passed = (test, Note("passed_for_them", review=True))
-        return doubts + [passed] * self._passed_for_them(test, result)
+        if self._passed_for_them(test, result):
+            doubts.append((test, Note("passed_for_them", review=True)))
+        return doubts
 
     def why_undefined(self, test: NotebookNode) -> Note | None:
         """For the student, if a cell failed where it would have defined what the test uses."""
@@ -78,13 +79,13 @@ class Doubts:
         is_students = cells.origin(cell) == "student"
         self._modules |= code.imports
         changed = code.writes - self._outline.answers - self._modules if is_students else set()
-        if is_students and not cells.is_answer(cell):
+        if is_students and not cells.is_for_students(cell):
             changed |= union(
                 s.binds for s in code.statements if not (s.is_import or s.is_definition)
             )
         for name in changed & self._given:
             self._doubted[name] = cell, Note("changed_name", name=name, review=True)
-        if not is_students or cells.is_answer(cell):
+        if not is_students or cells.is_for_students(cell):
             self._given |= code.binds & self._outline.answers if is_students else code.binds
 
     def _after_failure(
@@ -92,7 +93,7 @@ class Doubts:
     ) -> list[Note]:
         if not (undefined := _undefined(code, line)):
             return []
-        asked = undefined & self._outline.answers if cells.is_answer(cell) else frozenset()
+        asked = undefined & self._outline.answers if cells.is_for_students(cell) else frozenset()
         doubt = Note("failed_before_defining", names=asked or undefined, error=error, review=True)
         if asked and not is_excusable:
             return [doubt]

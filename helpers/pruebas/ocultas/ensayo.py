@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from helpers.examen.referencia import Caso, Funcion, Partes, Referencia
 from helpers.pruebas.alumno import observador
 from helpers.pruebas.fallos import RespuestaIncorrecta
 from helpers.pruebas.llamada import observar_llamada
 from helpers.pruebas.numeros import coincide, como_numeros, sin_etiquetas
+from helpers.pruebas.ocultas.referencia import Caso, Funcion, Partes, Referencia
 from helpers.pruebas.resultado import Resultado, tiene_partes
 from helpers.pruebas.texto import abreviar
 
@@ -79,7 +79,9 @@ def ensayar(referencia: Referencia, funcion: Funcion, casos: list[Caso]) -> list
 
 def repetir(ensayo: Ensayo, funcion: Funcion) -> Resultado:
     """Esta vez, un error no se calla."""
-    return Resultado(*(ensayo.referencia.leer or _leer)(funcion, tuple(ensayo.caso.values())))
+    leer = ensayo.referencia.leer or _leer
+    campos = leer(funcion, tuple(ensayo.caso.values()))
+    return Resultado(*campos)
 
 
 @observador
