@@ -62,7 +62,7 @@ def text_of(path: Path) -> str:
 
 
 def _table_in_text(path: Path, is_header: IsHeader) -> Table | None:
-    """Of the usual separators, the one that splits a header into most columns."""
+    """Of the usual separators, the one that splits most rows as it does their header."""
     csv.field_size_limit(MAX_BYTES)  # Online text and old comments can be long.
     text, tables = text_of(path), []
     for separator in ",;\t|":
@@ -70,7 +70,12 @@ def _table_in_text(path: Path, is_header: IsHeader) -> Table | None:
         filled = {number: row for number, row in rows if "".join(row).strip()}
         if table := _table(path, "", filled, is_header):
             tables.append(table)
-    return max(tables, key=lambda table: len(table.header), default=None)
+    return max(tables, key=_regularity, default=None)
+
+
+def _regularity(table: Table) -> tuple[bool, int, int]:
+    width = len(table.header)
+    return width > 1, sum(len(row) == width for row in table.rows.values()), width
 
 
 def _table(path: Path, sheet: str, rows: Rows, is_header: IsHeader) -> Table | None:

@@ -1,5 +1,6 @@
 """Imports a download, its worksheet, or both: all that they hold, or nothing."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from course.imports.worksheet import plan_worksheet
 from course.intake.download import check_is_of, open_download
 from course.intake.store import Staged, staging
 from course.marks.facts import Arrival
+from course.marks.result.dating import is_superseded
 from course.marks.store.change import Change
 from course.marks.store.reading import all_units, read_results
 from course.marks.store.work import version_of
@@ -68,14 +70,12 @@ def import_delivery(
 
 
 def _plan_arrivals(plan: Plan, staged: dict[str, Staged], download: Path) -> None:
-    sitting, went_back = plan.entry.part, []
-    earlier = {(row.folder, row.work) for row in plan.record[Arrival] if row.sitting == sitting}
+    sitting, went_back, earlier = plan.entry.part, [], defaultdict(list)
+    for row in (row for row in plan.record[Arrival] if row.sitting == sitting):
+        earlier[row.folder].append(row)
     for folder, files in staged.items():
-        version, present = (
-            version_of(files.folder),
-            plan.people.hand_ins.works.get((sitting, folder)),
-        )
-        if (folder, version) in earlier and present and present.version != version:
+        version = version_of(files.folder)
+        if files.is_new and is_superseded(version, earlier[folder]):
             went_back.append(folder)
         arrival = Arrival(
             sitting=sitting,

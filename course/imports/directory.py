@@ -38,14 +38,14 @@ class Directory:
         found = {p: id for spelling in spellings(name) for p, id in self._bearers[spelling].items()}
         return [(self.people[person], found[person]) for person in sorted(found)]
 
-    def by_name(self, name: str, email: str, not_these: set[str]) -> str | None:
-        """The name's only bearer, or whoever has the email's start for their id.
+    def by_emails_start(self, email: str) -> str | None:
+        """Whoever has no email, and that for their id, as with a folder named after a login."""
+        id = self.by_id(email.partition("@")[0])
+        return id if id and not self.people[id].emails else None
 
-        Nobody is matched so who has another email.
-        """
+    def by_name(self, name: str, email: str, not_these: set[str]) -> str | None:
+        """The name's only bearer, unless they have another email."""
         fits = [pair for pair in self.bearers(name) if pair[0].id not in not_these]
-        if email and (id := self.by_id(email.partition("@")[0])) and len(fits) != 1:
-            fits = [(self.people[id], id)] if self.people[id].id not in not_these else []
         if len(fits) == 1 and not (email and fits[0][0].emails):
             return fits[0][1]
         return None

@@ -12,7 +12,7 @@ from course.imports.directory import Directory, name_key
 from course.imports.plan import Plan
 from course.marks.facts import Sighting
 from course.marks.result.people import Person
-from course.people.likeness import Identity
+from course.people.likeness import Identity, are_near
 from course.people.names import plain
 
 # In Spanish, English and Catalan, after `plain`.
@@ -102,10 +102,7 @@ def match_rows(plan: Plan, rows: list[Who]) -> dict[str, Match]:
     """By each row's key."""
     people, directory = plan.people, Directory(plan.people)
     distinct = {row.key: row for row in rows}
-    ids = {
-        key: directory.by_email(row.email) or directory.by_id(row.id)
-        for key, row in distinct.items()
-    }
+    ids = {key: _by_account(directory, row) for key, row in distinct.items()}
     claimed = {people[id].id for id in ids.values() if id}
     namesakes = Counter(name_key(row.name) for key, row in distinct.items() if not ids[key])
     for key, row in distinct.items():
@@ -140,6 +137,18 @@ def plan_person(plan: Plan, row: Who, match: Match, is_from_roster: bool) -> Sig
 
 def unread_sheets(file: Path, names: list[str]) -> list[Note]:
     return [Note("sheets_not_read", file=file, sheets=names)] if names else []
+
+
+def _by_account(directory: Directory, row: Who) -> str | None:
+    """A row that has one student's email and another's name was put together wrongly."""
+    id = directory.by_email(row.email) or directory.by_id(row.id)
+    if id and (bearers := [person for person, _ in directory.bearers(row.name)]):
+        owner = directory.people[id]
+        if owner not in bearers and not are_near(owner.identity, Identity([row.name], [], False)):
+            raise CourseError(
+                Note("name_and_email_differ", where=row.place, named=bearers[0].id, owner=owner.id)
+            )
+    return id or directory.by_emails_start(row.email)
 
 
 def _asked_before(plan: Plan, directory: Directory, row: Who) -> str | None:

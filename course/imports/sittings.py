@@ -14,7 +14,7 @@ def sitting_of(results: Results, unit: Unit, worksheet: Worksheet) -> tuple[Unit
     directory = Directory(results.people)
     listed = set()
     for line in worksheet.lines:
-        by_id = directory.by_id(line["email"].partition("@")[0])
+        by_id = directory.by_emails_start(line["email"])
         ids = [
             directory.by_email(line["email"]),
             by_id,

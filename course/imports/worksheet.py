@@ -54,7 +54,8 @@ def rows_of_its_own(people: People, sitting: str, worksheet: Worksheet) -> tuple
     """How many rows have a number that this sitting knows them by, and how many a team of it."""
     senders = [work.sender for work in _moodle_work(people, sitting) if work.sender]
     histories = people.hand_ins.histories.items()
-    known = {sender.participant: sender.name for sender in senders}
+    groups = {as_downloaded(line["group"]) for line in worksheet.lines}
+    known = {s.participant: s.name for s in senders if as_downloaded(s.name) not in groups}
     known |= {number: history[-1].name for (s, number), history in histories if s == sitting}
     teams = {as_downloaded(sender.name) for sender in senders}
     lines = worksheet.lines
@@ -91,7 +92,6 @@ class _Matcher:
         self._exact = {row.participant: id for row in rows if (id := self._exactly(row))}
         self._claimed = {plan.people[id].id for id in self._exact.values()}
         self._namesakes = Counter(name_key(row.name) for row in rows)
-        self._unplaced = Counter(name_key(r.name) for r in rows if r.participant not in self._exact)
 
     def _work_of(self, row: Participant) -> Work | None:
         """Their team's, or their own."""
@@ -130,7 +130,7 @@ class _Matcher:
         others = self._claimed | (elsewhere if self._by_number else set())
         if stand_in:
             others.add(stand_in.id)
-        is_alone = self._unplaced[name_key(row.name)] == 1 or not row.name
+        is_alone = self._namesakes[name_key(row.name)] == 1 or not row.name
         if is_alone and (id := self._directory.by_name(row.name, row.email, others)):
             self._claimed.add(self._people[id].id)
             return id
@@ -158,7 +158,7 @@ class _Matcher:
         history = self._people.hand_ins.histories.get((self._sitting, row.participant))
         if history and history[-1].person and may_be(history[-1].name, row.name):
             return history[-1].person
-        return None
+        return self._directory.by_emails_start(row.email)
 
     def _stand_in(self, row: Participant) -> Person | None:
         """The person made for this row's work, if nothing else is known of them."""

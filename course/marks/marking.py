@@ -56,7 +56,7 @@ def answer_mark(
     grading: Grading | None,
     manual: ManualMark | None,
 ) -> AnswerMark:
-    auto, score, _, _ = submission.cells[cell]
+    auto, score = submission.cells[cell].auto, submission.cells[cell].manual
     ticks = None
     # A mark that was then changed in formgrader is no longer that of the ticks.
     if manual and manual.ticks is not None and score == score_of(rubric, manual.ticks, points):
@@ -85,8 +85,10 @@ class Marking:
     ) -> None:
         """`cell` is "notebook/grade_id", and `criteria` are those in the teacher's notebook."""
         self.course, self.gradebook, self.unit, self.cell = course, gradebook, sitting, cell
-        self._criteria, self._unit_points = list(criteria)[:MOST_CRITERIA], points_of(sitting)
-        self.points = self._unit_points.points[cell]
+        self._criteria, self.points = (
+            list(criteria)[:MOST_CRITERIA],
+            points_of(sitting).points[cell],
+        )
 
     def rubric(self) -> list[Criterion]:
         """The notebook's, until a mark is given or it is edited here."""
@@ -159,7 +161,7 @@ class Marking:
             id, grading = place[1], gradings.get(place[1])
             given = {self.cell: manual[id]} if id in manual else {}
             flag = {self.cell: flags[id]} if id in flags else {}
-            edits = cell_edits(place, submission, self._unit_points, given, flag, grading)
+            edits = cell_edits(place, submission, given, flag, grading)
             marks = [e for e in edits if isinstance(e, ManualMark) and e.cell == self.cell]
             last_mark = marks[0] if marks else manual.get(id)
             mark = answer_mark(self.cell, self.points, rubric, submission, grading, last_mark)

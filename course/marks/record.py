@@ -31,6 +31,7 @@ class CellPoints(NamedTuple):
     manual: float | None
     extra: float
     is_flagged: bool
+    out_of: float = 0.0  # As the unit was when it was last released or graded.
 
 
 @dataclass(slots=True)

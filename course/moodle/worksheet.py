@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from course.base.errors import CourseError
@@ -71,11 +71,12 @@ class Worksheet:
     file: Path = Path()
 
     def encode(self) -> bytes:
-        for line in self.lines:
+        lines = [replace(line, cells=list(line.cells)) for line in self.lines]
+        for line in lines:
             if _NUMBER.fullmatch(line["grade"]):  # An English site would read 7,5 as 7.
                 line["grade"] = line["grade"].replace(",", ".")
         text = io.StringIO()
-        csv.writer(text).writerows([self.header, *(line.cells for line in self.lines)])
+        csv.writer(text).writerows([self.header, *(line.cells for line in lines)])
         return text.getvalue().encode()
 
 

@@ -1,12 +1,12 @@
 """`nbgrader export` with its usual columns, but quoted, and blank where it would invent a 0."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
-from course.base.folder import CourseFolder
+from course.base.folder import RESIT, CourseFolder
 from course.export.register import write_export
 from course.export.tables import write_csv
 from course.marks.result import Results
@@ -28,29 +28,30 @@ class MarksCsv(ExportPlugin):
         with open_gradebook(course) as ours:
             results = read_results(course, ours)
         self.log.info("Exporting grades to %s", destination)
-        write_export(course, destination, write_csv(_COLUMNS, self._records(results)))
-
-    def _records(self, results: Results) -> Iterator[list[object]]:
-        """A unit's rows have the mark that counts; its resit's, that attempt's."""
-        record, students = (
-            results.record,
-            {student.id: student for student in results.record.students},
+        rows = rows_for_nbgrader(
+            results, list(map(str, self.assignment)), list(map(str, self.student))
         )
-        wanted = set(map(str, self.assignment or record.units))
-        for name in sorted(wanted & record.due_in_nbgrader.keys()):
-            for id, result in (results.of_unit if name in record.units else results.of_sitting)(
-                name
-            ).items():
-                person, student = results.people[id], students.get(id)
-                if self.student and set(map(str, self.student)).isdisjoint(person.ids):
-                    continue
-                names = (
-                    [student.last_name, student.first_name]
-                    if student and student.first_name
-                    else [person.name, ""]
-                )
-                penalty = None if result.earned is None else sum(result.penalties.values(), 0.0)
-                yield [
-                    *[name, results.in_force.due(name, id), result.time, id, *names, person.email],
-                    *[result.earned, penalty, result.score, result.max_score, result.status],
-                ]
+        write_export(course, destination, write_csv(_COLUMNS, rows))
+
+
+def rows_for_nbgrader(
+    results: Results, assignments: Collection[str] = (), students: Collection[str] = ()
+) -> Iterator[list[object]]:
+    """By default, of all units and people. A resit's rows, if asked for, have that attempt."""
+    record, known = results.record, {student.id: student for student in results.record.students}
+    for name in sorted(set(assignments or record.units) & record.due_in_nbgrader.keys()):
+        if name.removesuffix(RESIT) not in record.units:
+            continue
+        rows = results.of_sitting(name) if name.endswith(RESIT) else results.of_unit(name)
+        for id, result in rows.items():
+            person, student = results.people[id], known.get(id)
+            if students and set(students).isdisjoint(person.ids):
+                continue
+            names = [person.name, ""]
+            if student and student.first_name:
+                names = [student.last_name, student.first_name]
+            penalty = None if result.earned is None else sum(result.penalties.values(), 0.0)
+            yield [
+                *[name, results.in_force.due(name, id), result.time, id, *names, person.email],
+                *[result.earned, penalty, result.score, result.max_score, result.status],
+            ]

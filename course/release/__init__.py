@@ -9,6 +9,7 @@ from course.base.errors import CourseError
 from course.base.folder import CourseFolder
 from course.base.notes import Note
 from course.base.settings import warn_of_ignored_settings
+from course.marks.store.change import Change
 from course.marks.store.structure import sync_unit
 from course.notebook.unit import Unit
 from course.release.handout import handout, single_file
@@ -27,10 +28,11 @@ def release_units(course: CourseFolder, gradebook: Gradebook, units: list[Unit])
     may_create = GenerateAssignment(config=course.config).create_assignment
     known = {assignment.name for assignment in gradebook.assignments}
     # Anything that the gradebook refuses is refused before a file changes.
-    for unit in units:
-        if not may_create and unit.name not in known:
-            raise CourseError(Note("assignment_not_created", unit=unit.name))
-        sync_unit(gradebook, unit)
+    with Change(course, gradebook, units):
+        for unit in units:
+            if not may_create and unit.name not in known:
+                raise CourseError(Note("assignment_not_created", unit=unit.name))
+            sync_unit(gradebook, unit)
     for unit in units:
         files, folder = released_files(unit), course.release / unit.name
         write_files(folder, files)
@@ -41,7 +43,6 @@ def release_units(course: CourseFolder, gradebook: Gradebook, units: list[Unit])
         (alone := course.handouts / f"{unit.name}.ipynb").unlink(missing_ok=True)
         if len(unit.masters) == 1:
             write_file(alone, single_file(unit))
-    gradebook.db.commit()
     # Formgrader turns its Release and Collect buttons off until the exchange exists.
     if course.config.Exchange.get("root") == str(course.root / "exchange"):
         (course.root / "exchange").mkdir(exist_ok=True)

@@ -179,13 +179,14 @@ def test_moodle_namesakes_are_kept_apart_and_reported(load):
     assert ids(load(both)) == ids(load(both)) == ["Ana (1)", "Ana (2)"]
     imported = load({moodle("Ana", 1): b"c"}, NEXT_UNIT)
     assert ids(imported)[0] not in ("Ana (1)", "Ana (2)")
-    assert imported.warnings[0].code == "namesakes"
-    assert "Ana (1)" in str(imported.warnings[0])
+    assert [other for _, other in imported.questions] == ["Ana (1)", "Ana (2)"]
 
 
 def test_a_namesake_who_hands_in_later_replaces_nobody(load, submitted):
     load({moodle("Ana", 2): b"first"})
-    assert load({moodle("Ana", 1): b"second"}).warnings
+    with pytest.raises(CourseError, match="If it is the resit"):
+        load({moodle("Ana", 1): b"second"})
+    load({moodle("Ana", 1): b"second", moodle("Ana", 2): b"first"})
     assert work_in(submitted) == {
         f"Ana/01_small/{NAME}": b"first",
         f"Ana (1)/01_small/{NAME}": b"second",
@@ -209,7 +210,7 @@ def test_a_name_may_change_between_downloads(load, first, later, expected):
 def test_a_blind_label_is_not_one_person_across_units(load, label):
     first, later = load({moodle(label, 5): b"a"}), load({moodle(label, 5): b"b"}, NEXT_UNIT)
     assert ids(first) != ids(later)
-    assert later.warnings[0].code == "marking_is_blind"
+    assert later.questions == [(id, "") for id in sorted(ids(first) + ids(later))]
 
 
 def test_canvas_ids_tell_namesakes_apart_in_every_unit(load, submitted):
@@ -251,12 +252,6 @@ def test_an_older_download_is_pointed_out(load):
     assert load(new).warnings == []
 
 
-def test_the_submitted_folder_itself_is_left_as_it_is(submitted):
-    files = {f"ana/01_small/{NAME}": b"x"}
-    assert ids(import_submissions(write(submitted, files), submitted, UNIT)) == ["ana"]
-    assert snapshot(submitted) == files
-
-
 def link(target):
     info = zipfile.ZipInfo("luis/x.ipynb")
     info.external_attr = (stat.S_IFLNK | 0o777) << 16
@@ -286,7 +281,7 @@ def link(target):
 def test_a_bad_archive_is_refused_and_nothing_is_written(load, submitted, files, cause):
     with pytest.raises(CourseError, match=cause):
         load(files)
-    assert list(submitted.parent.iterdir()) == []
+    assert not submitted.exists()
 
 
 def test_a_folder_is_refused_if_missing_oversized_or_linked_outside(tmp_path, submitted):

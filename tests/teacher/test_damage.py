@@ -76,7 +76,7 @@ def test_backups_roll_and_only_changes_make_one(course):
     def backups():
         return sorted(course.root.glob(".course/backups/*"))
 
-    for score in range(KEPT // 2 + 2):  # One from before the change is logged, and one from after.
+    for score in range(KEPT + 2):
         course.mark("Muestra Una", "why", score / 10)
         course.marks()
     assert len(kept := backups()) == KEPT
@@ -87,17 +87,19 @@ def test_backups_roll_and_only_changes_make_one(course):
     assert course.marks()["Muestra Una"] == ("graded", 8.2)
 
 
-@pytest.mark.parametrize("record", ['{"inputs": {"subm', "[]", "7"])
-def test_a_damaged_notebook_or_record_is_graded_again(course, record):
+def test_a_damaged_notebook_is_graded_again(course):
     os.truncate(course.root / "autograded" / "Muestra Una" / UNIT / f"{UNIT}.ipynb", 500)
-    with closing(sqlite3.connect(course.root / "gradebook.db")) as database, database:
-        database.execute("update course_record set record = ? where student like '%Otra'", [record])
     course.mark("Muestra Una", "why", 1, "Otro comentario.")
     assert "Muestra Una has no feedback" in course.ok("export").err
-    assert course.marks()["Muestra Otra"] == ("needs_review", None)
-    assert "2 graded now" in course.ok("grade", UNIT).out
+    assert "1 graded now" in course.ok("grade", UNIT).out
     assert course.marks() == MARKS
     assert "Otro comentario." in course.page("Muestra Una")
+
+
+def test_a_damaged_row_points_to_the_backups(course):
+    with closing(sqlite3.connect(course.root / "gradebook.db")) as database, database:
+        database.execute("""update course_grading set notes = '[{"code": "vers'""")
+    assert "run `course restore`" in course.run("export").err
 
 
 DIES_AT_A_RENAME = """
@@ -108,7 +110,7 @@ import course.__main__
 """
 
 
-@pytest.mark.parametrize("rename", [2, 3, 4, 5])
+@pytest.mark.parametrize("rename", [1, 2, 3, 4, 5])
 def test_an_import_killed_between_its_renames_is_finished(course, rename):
     newer = download(course, people(HALF_RIGHT))
     command = [sys.executable, "-c", DIES_AT_A_RENAME, "grade", UNIT, newer, str(rename)]

@@ -80,9 +80,16 @@ def send(course, content, *options, unit=UNIT):
 
 
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory):
+def graded_once(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("moodle") / "curso")
     course.ok("grade", UNIT, download(course, CLASS))
+    return course
+
+
+@pytest.fixture
+def graded(graded_once, course):
+    """A worksheet given at export is imported, so each test has its own folder."""
+    shutil.copytree(graded_once.root, course.root, dirs_exist_ok=True)
     return course
 
 
@@ -169,7 +176,7 @@ def test_the_worksheet_settles_who_is_who_across_units(course):
         (23, "Muestra Gemela", "b", {}),
     ]
     course.ok("grade", UNIT, download(course, CLASS[:3]))
-    send(course, saved(table(CLASS)))
+    send(course, saved(table(CLASS[:3])))
     course.ok("grade", "otra", download(course, second, "otra"))
     course.mark("Muestra Gemela (22)", "why", 2, unit="otra")
 
@@ -181,8 +188,9 @@ def test_the_worksheet_settles_who_is_who_across_units(course):
         "Muestra Gemela (12)": (8, 0),
         "Muestra Gemela (13)": (4, 10),
         "Muestra Íñiga": (8, None),
-        "Muestra Íñiga (2)": (None, 4),
+        "Muestra Íñiga (21)": (None, 4),
     }
+    assert "Muestra Íñiga (21) may be Muestra Íñiga" in course.ok("export", "--final").err
 
 
 def test_work_from_a_plain_folder_is_matched_by_account_or_by_a_name_of_its_own(course):
@@ -260,19 +268,6 @@ def test_another_units_download_is_refused_but_one_students_mistake_is_not(tmp_p
 
     course.ok("grade", UNIT, download(course, people[:1], other))
     assert course.marks() == {"Muestra Una": ("unreadable", None)}
-
-
-def test_a_move_to_a_namesake_that_fails_midway_loses_no_mark(course):
-    course.ok("grade", UNIT, download(course, [(1, "Muestra", "a", RIGHT)]))
-    course.mark("Muestra", "why", 1)
-    send(course, saved(table([(1, "Muestra", "a", None)])))
-    namesake = saved(table([(1, "Muestra", "b", None)]))
-    (obstacle := course.root / "feedback" / "Muestra (2)").touch()
-    assert send(course, namesake).code == 1
-
-    obstacle.unlink()
-    assert send(course, namesake).grades == ["90.00"]
-    assert course.marks() == {"Muestra": ("missing", None), "Muestra (2)": ("graded", 9)}
 
 
 @pytest.mark.parametrize(

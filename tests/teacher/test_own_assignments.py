@@ -194,7 +194,10 @@ def test_the_release_is_the_same(both):
 def test_each_mark_is_the_same_or_under_review(both, unit):
     plain, ours = both
     with plain.gradebook() as gradebook:
-        theirs = {sent.student_id: sent.score for sent in gradebook.assignment_submissions(unit)}
+        theirs = {
+            sent.student_id: sent.score - sent.late_submission_penalty
+            for sent in gradebook.assignment_submissions(unit)
+        }
     rows = {student: row for student, row in ours.rows(unit).items() if student in theirs}
     assert rows.keys() == ASSIGNMENTS[unit][1].keys()
     for student, (_, points) in ASSIGNMENTS[unit][1].items():

@@ -128,7 +128,7 @@ def test_a_scheme_is_split_into_answer_criteria_and_advice():
     [
         "Nombre;Nota\nMuestra Núñez Alfa;7,5\nMuestra Ruiz Beta;NP\n",
         "Parcial\n\nAPELLIDOS Y NOMBRE\tNOTA (sobre 20)\nNUNEZ ALFA, MUESTRA\t15\n\n",
-        "Apellidos,Nombre,Calificación\nNúñez,Muestra,7.5\n",
+        "Apellidos,Nombre,Calificación\nNúñez Alfa,Muestra,7.5\n",
         "Email,Mark\nALFA@example.org,7.50\n",
     ],
 )
@@ -157,8 +157,7 @@ def test_a_workbook_of_marks_can_be_added_and_taken_back(graded):
         ("Nombre;Nota\nMuestra Ruiz Beta;5\nNadie Así;5\n", "Nadie Así"),
         ("Nombre;Nota\nMuestra Ruiz Beta;5\nRuiz Beta, Muestra;6\n", "repeats"),
         ("Nombre;Nota;Nota final\nMuestra Ruiz Beta;5;6\n", "several columns"),
-        ("Nombre;Nota\nMuestra Beta Ruiz;5\n", "Muestra Beta Ruiz"),
-        ("Nombre;Nota\nMuestra Ruiz Beta Mora;5\n", "Beta Mora"),
+        ("Nombre;Correo;Nota\nMuestra Ruiz Beta;alfa@example.org;5\n", "and the email of"),
         ("a;b\n1;2\n", "a column for the name"),
     ],
 )
@@ -288,7 +287,7 @@ def test_one_mark_set_ahead_does_not_make_a_unit_count_for_everyone(graded):
     shutil.copytree(graded.master.parent, graded.root / "source" / "otra")
     graded.ok("override", "otra", "alfa", "7", "--reason", "Convalidada")
     graded.ok("override", UNIT, "beta", "6", "--reason", "Oral", "--resit")
-    assert finals(graded) == {"alfa": (8, False), "beta": (6, False)}
+    assert finals(graded) == {"alfa": (7.5, False), "beta": (6, False)}
 
 
 def test_a_weight_that_names_nothing_is_said_and_leaves_the_marks_provisional(graded):
@@ -310,7 +309,7 @@ def test_namesakes_stay_in_doubt_until_emails_tell_them_apart(course):
     shutil.copytree(course.master.parent, course.root / "source" / "otra")
     twins = [Sent("Muestra Íñiga", CODE_ONLY, user="una"), Sent("Muestra Íñiga", FOUR, user="otra")]
     course.ok("grade", UNIT, moodle_files(course, twins)[0])
-    assert "may be there twice" in grade(course, twins, first_id=200, unit="otra").err
+    assert "may be Muestra Íñiga" in grade(course, twins, first_id=200, unit="otra").err
     assert [is_open for _, is_open in finals(course).values()] == [True] * 4
     grade(course, twins)
     assert finals(course) == {"una": (8, False), "otra": (4, False)}

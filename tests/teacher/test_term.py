@@ -62,7 +62,7 @@ def test_a_whole_term(course, tmp_path):
         "beta": (4, True),
         "g1": (6, False),  # 8, less 10% of 10 for each of two days begun.
         "g2": (4, True),  # A draft.
-        "zeta": (0, False),
+        "zeta": (0, True),  # It is not due, nor returned.
     }
     assert "descuento de 2" in course.page("Muestra Gemela (102)")
 

@@ -33,11 +33,11 @@ def date_work(
     version = None
     for step in sorted(downloads.keys() | rows.keys()):
         download = downloads.get(step, download)
-        if (status := rows.get(step)) and (status.time or status.handed_in is not False):
+        if (status := rows.get(step)) and (status.time or times or status.handed_in is not False):
             if status.time not in times:
                 row = status
             times[status.time] = status
-        if download and row and not _came_too_soon(download, row, imports):
+        if download and row and _are_of_one_moment(download, row, history, imports):
             paired[download.work].append(row.time)
             download = row = None
         if step in downloads:
@@ -53,8 +53,17 @@ def date_work(
     return Dating(latest, first_sent, own[-1].time != latest.time)
 
 
-def _came_too_soon(download: Arrival, row: MoodleStatus, imports: Mapping[int, Import]) -> bool:
-    """Whether the download was already here when the work was handed in."""
-    if row.time is None or not {download.import_id, row.import_id} <= imports.keys():
-        return False
-    return imports[download.import_id].time < row.time <= imports[row.import_id].time
+def is_superseded(version: str, arrivals: list[Arrival]) -> bool:
+    """Whether other work first came after this version did."""
+    versions = list(dict.fromkeys(arrival.work for arrival in arrivals))
+    return version in versions[:-1]
+
+
+def _are_of_one_moment(
+    download: Arrival, row: MoodleStatus, history: History, imports: Mapping[int, Import]
+) -> bool:
+    """Not if the student handed in between the one's import and the other's."""
+    if not {download.import_id, row.import_id} <= imports.keys():
+        return True
+    first, last = sorted(imports[one.import_id].time for one in (download, row))
+    return not any(status.time and first < status.time <= last for status in history)

@@ -59,7 +59,14 @@ def marks_of(results: Results, sitting: str, folder: str) -> Marks:
         points = submission.cells.get(key, UNMARKED)
         if key in worth:
             is_pending = key in earned.to_mark or key in earned.changed
-            own.grades[cell] = CellMark(*points[:3], is_pending, worth[key], left_out.get(key, ""))
+            own.grades[cell] = CellMark(
+                points.auto,
+                points.manual,
+                points.extra,
+                is_pending,
+                worth[key],
+                left_out.get(key, ""),
+            )
         if key in submission.comments:
             own.comments[cell] = submission.comments[key]
         was_seen = points.manual is not None or key in submission.comments

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
 
 from course.base.dates import spelt
 from course.base.folder import RESIT
@@ -10,7 +9,7 @@ from course.base.notes import Note
 from course.marks.decisions import ManualMark
 from course.marks.facts import Arrival, Doubt, Grading, Import, Work
 from course.marks.record import CellPoints, Place, Record, Submission
-from course.marks.result.dating import Dating, date_work
+from course.marks.result.dating import Dating, date_work, is_superseded
 from course.marks.result.in_force import InForce
 from course.marks.result.lateness import lateness_of, seconds_after
 from course.marks.result.people import People
@@ -80,10 +79,13 @@ class Works:
         given = self._in_force.manual_marks.get((work.sitting, work.folder), {})
         earned: dict[str, float] = defaultdict(float)
         automatic = 0.0
-        for key, points in unit.points.items():
+        # A cell that was taken out of the unit counts until the work is graded again.
+        removed = submission.cells.keys() - unit.points.keys()
+        worth = unit.points | {key: submission.cells[key].out_of for key in removed}
+        for key, points in worth.items():
             if key in left_out:
                 continue
-            auto, manual, extra, _ = submission.cells.get(key, UNMARKED)
+            auto, manual, extra, _, _ = submission.cells.get(key, UNMARKED)
             earned[key.partition("/")[0]] += (auto or 0.0 if manual is None else manual) + extra
             has_changed = manual is not None and is_stale(given.get(key), grading, points)
             if has_changed:
@@ -165,9 +167,8 @@ class Works:
         if work.sender and not work.sender.participant and len(self._people.owners[place]) > 1:
             yield derived(Note("default_team_work", review=True))
         if dating is None:
-            versions = [v for v, _ in groupby(row.work for row in self._arrivals.get(place, []))]
-            if versions.count(work.version) > 1:
-                yield derived(Note("earlier_work_back", review=True), len(versions))
+            if is_superseded(work.version, self._arrivals.get(place, [])):
+                yield derived(Note("earlier_work_back", review=True))
             return
         if (dating.own or dating.latest).handed_in is False:
             yield derived(Note("only_a_draft", review=True))

@@ -18,7 +18,7 @@ from course.base.numbers import shown
 from course.base.rules import RULES_FILE, Rules
 from course.marks.decisions import Acceptance, Decision, DueDate, Extension, ManualMark, RuleChange
 from course.marks.facts import Doubt, Event, Flag, Grading, MirroredExtension
-from course.marks.record import CellPoints, Place, Record, Submission, UnitPoints
+from course.marks.record import CellPoints, Place, Record, Submission
 from course.marks.result import Results
 from course.marks.result.unit_result import UnitResult
 from course.marks.result.works import is_stale
@@ -40,9 +40,9 @@ def edits_elsewhere(record: Record) -> list[Decision]:
         flags.setdefault((flag.sitting, flag.folder), {})[flag.cell] = flag
     gradings = {(row.sitting, row.folder): row for row in record[Grading]}
     for place, submission in record.submissions.items():
-        unit = record.units[place[0].removesuffix(RESIT)]
-        known = given[place], flags.get(place, {}), gradings.get(place)
-        edits += cell_edits(place, submission, unit, *known)
+        edits += cell_edits(
+            place, submission, given[place], flags.get(place, {}), gradings.get(place)
+        )
     for edit in edits:
         edit.time, edit.author = record.now, edit.author or NBGRADER
     return edits
@@ -51,7 +51,6 @@ def edits_elsewhere(record: Record) -> list[Decision]:
 def cell_edits(
     place: Place,
     submission: Submission,
-    unit: UnitPoints,
     given: dict[str, ManualMark],
     flags: dict[str, Flag],
     grading: Grading | None,
@@ -73,13 +72,13 @@ def cell_edits(
             yield Acceptance(
                 sitting=sitting, folder=folder, work=flag.work, doubts=flag.doubts, said=said
             )
-        is_confirmed = is_resolved and is_stale(old, grading, unit.points.get(key, 0.0))
+        is_confirmed = is_resolved and is_stale(old, grading, cell.out_of)
         if not (is_rescored or is_confirmed or comment != old.comment):
             continue
         new = replace(old, id=0, author="", score=cell.manual, extra=cell.extra, comment=comment)
         if is_rescored or is_confirmed or cell.manual is None:  # A comment alone confirms no mark.
             new.answer = grading.answers.get(key, "") if grading else ""
-            new.points = unit.points.get(key, 0.0)
+            new.points = cell.out_of
         if is_rescored:
             new.ticks = None
         yield described(new, old)

@@ -32,6 +32,8 @@ def read_submissions(
     """Everyone's, or one folder's."""
     cells = select(_CELL.c.id, _NOTEBOOK.c.name, _CELL.c.name).join_from(_CELL, _NOTEBOOK)
     keys = {id: f"{notebook}/{name}" for id, notebook, name in _run(gradebook, cells)}
+    tables = api.GradeCell.__table__, api.TaskCell.__table__
+    worth = {id: n for t in tables for id, n in _run(gradebook, select(t.c["id", "max_score"]))}
 
     wanted = _ASSIGNMENT.c.name.in_(sittings)
     if folder is not None:
@@ -52,13 +54,14 @@ def read_submissions(
             submission.penalties[notebook] = penalty
 
     theirs = select(_SENT.c.id).select_from(sent).where(wanted)
-    shared = cache(lambda auto, manual, extra, flag: CellPoints(auto, manual, extra or 0.0, flag))
+    shared = cache(CellPoints)  # Most are alike.
     columns = _GRADE.c["auto_score", "manual_score", "extra_credit", "needs_manual_grade"]
     query = select(_GRADE.c["notebook_id", "cell_id"], columns).where(
         _GRADE.c.notebook_id.in_(theirs)
     )
     for notebook_id, cell, auto, manual, extra, flag in _run(gradebook, query):
-        by_notebook[notebook_id].cells[keys[cell]] = shared(auto, manual, extra, flag)
+        points = shared(auto, manual, extra or 0.0, flag, worth[cell])
+        by_notebook[notebook_id].cells[keys[cell]] = points
     query = select(_COMMENT.c["notebook_id", "cell_id", "manual_comment"])
     query = query.where(_COMMENT.c.manual_comment != "", _COMMENT.c.notebook_id.in_(theirs))
     for notebook_id, cell, comment in _run(gradebook, query):

@@ -61,7 +61,7 @@ def read_record(
             points[name] = read_unit_points(
                 gradebook, name if name in assignments else name + RESIT
             )
-    sittings = {sitting for name in points for sitting in (name, name + RESIT)}
+    sittings = _sittings_of(points)
 
     imports = read_rows(gradebook, facts.Import)
     dated: list[facts.Import | decisions.DueDate] = [
@@ -81,7 +81,7 @@ def read_record(
         if kind in _LATEST:
             where.append(latest(kind, "sitting", *_LATEST[kind]))
         record.add(read_rows(gradebook, kind, *where, without=["said"]))
-    return record, _add_work(course, gradebook, record, sittings)
+    return record, _add_work(course, gradebook, record)
 
 
 def all_units(course: CourseFolder) -> list[Unit]:
@@ -103,29 +103,34 @@ def _scored_cells(master: Master) -> list[tuple[str, float, bool]]:
     ]
 
 
-def _add_work(
-    course: CourseFolder, gradebook: Gradebook, record: Record, sittings: set[str]
-) -> list[facts.Work]:
+def _add_work(course: CourseFolder, gradebook: Gradebook, record: Record) -> list[facts.Work]:
+    """Every unit's, as who is who rests on it. Work that has gone keeps what it earned."""
+    units = {*course.unit_names(), *(n.removesuffix(RESIT) for n in record.due_in_nbgrader)}
     works = {(work.sitting, work.folder): work for work in read_rows(gradebook, facts.Work)}
     changed = [
         work or replace(works[place], is_gone=True)
-        for place, work in changed_work(course, sittings, works).items()
+        for place, work in changed_work(course, _sittings_of(units), works).items()
     ]
     works |= {(work.sitting, work.folder): work for work in changed}
-    gradings = {(row.sitting, row.folder): row for row in record[facts.Grading]}
-    for place in record.submissions.keys() - works.keys() - gradings.keys():
-        time = record.submissions[place].time  # Plain nbgrader graded it, and its folder has gone.
-        works[place] = facts.Work(
-            sitting=place[0], folder=place[1], version="", time=time, is_gone=True
+    if gone := [place for place, work in works.items() if work.is_gone]:
+        gradings = read_rows(gradebook, facts.Grading, without=["notes", "answers", "diagnoses"])
+        graded = {(row.sitting, row.folder): row.work for row in gradings}
+        for place in gone:
+            work = works.pop(place)
+            if place in graded:
+                works[place] = replace(work, version=graded[place])
+    ours = {(row.sitting, row.folder) for row in record[facts.Grading]}
+    for sitting, folder in record.submissions.keys() - works.keys() - ours:  # Plain nbgrader's.
+        time = record.submissions[sitting, folder].time
+        works[sitting, folder] = facts.Work(
+            sitting=sitting, folder=folder, version="", time=time, is_gone=True
         )
-    for place, work in works.items():
-        if place[0] not in sittings or not work.is_gone:
-            record.add([work])
-        elif place in gradings:  # What it earned stays.
-            record.add([replace(work, version=gradings[place].work)])
-        elif place in record.submissions:
-            record.add([work])
+    record.add(works[place] for place in sorted(works))
     return changed
+
+
+def _sittings_of(units: Iterable[str]) -> set[str]:
+    return {sitting for name in units for sitting in (name, name + RESIT)}
 
 
 @lru_cache(maxsize=1)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, fields
@@ -83,8 +84,15 @@ class _Json(sql.TypeDecorator):
 
     def result_processor(self, dialect: Any, coltype: Any) -> Callable[[str | None], Any]:
         rebuild = _REBUILT.get(self.holds, lambda value: value)
-        # Most values repeat. Rows share them, so none is ever changed in place.
-        return lru_cache(maxsize=256)(lambda text: text and rebuild(json.loads(text)))
+
+        @lru_cache(maxsize=256)  # Most values repeat. Rows share them, so none is changed in place.
+        def read(text: str | None) -> Any:
+            try:
+                return text and rebuild(json.loads(text))
+            except (ValueError, TypeError, KeyError) as error:
+                raise sqlite3.DatabaseError("one of its rows is damaged") from error
+
+        return read
 
 
 def _table_for(kind: type) -> sql.Table:
