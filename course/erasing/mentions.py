@@ -39,9 +39,10 @@ class Mentions:
 
     def erased_from(self, text: str) -> str:
         """Without their emails and ids, or two words of their name that are not another's too."""
+        text = self._exact.sub(ERASED, text)
         for start, end in reversed(list(self._names_in(text))):
             text = text[:start] + ERASED + text[end:]
-        return self._exact.sub(ERASED, text)
+        return text
 
     def are_in(self, text: str) -> bool:
         if self.has_namesake:
