@@ -85,10 +85,15 @@ def fill(
         place: dict[str, Any] = {"sitting": unit.name, "folder": name}
         answers = {key: f"{rng.getrandbits(48):012x}" for key in answered}
         grading = facts.Grading(
-            **place, work=version_of(folder), unit=unit.version, grader="", answers=answers
+            **place,
+            work=version_of(folder),
+            unit=unit.version,
+            grader="",
+            answers=facts.spell_answers(answers),
         )
         if len(names) <= AT_THE_DESK:
             keep_cells(course, grading, StudentCells(own))
+        sent_at = DUE + timedelta(minutes=rng.randrange(-18_000, 2_000))
         yield grading
         yield facts.Arrival(import_id=number, work=grading.work, **place)
         yield facts.MoodleStatus(
@@ -100,13 +105,18 @@ def fill(
             email=f"m{participant}@example.org",
             group="AB"[participant % 2],
             handed_in=True,
-            time=DUE + timedelta(minutes=rng.randrange(-18_000, 2_000)),
+            time=sent_at,
         )
         yield decisions.Sending(sitting=unit.name, person=name, mark=5)
 
         submission, sent = uuid.uuid4().hex, uuid.uuid4().hex
         rows[api.SubmittedAssignment].append(
-            {"id": submission, "assignment_id": notebook.assignment_id, "student_id": name}
+            {
+                "id": submission,
+                "assignment_id": notebook.assignment_id,
+                "student_id": name,
+                "timestamp": sent_at,
+            }
         )
         rows[api.SubmittedNotebook].append(
             {"id": sent, "assignment_id": submission, "notebook_id": notebook.id}
@@ -142,12 +152,18 @@ def time_pages(course: CourseFolder) -> None:
         try:
             print(f"First page, which reads each unit and looks for copies: {seconds('/'):.1f} s")
             for page in ("/", "/notas", "/estudiante"):
+                fresh = []
+                for _ in range(9):
+                    os.utime(course.root / "gradebook.db")  # As any change does.
+                    fresh.append(seconds(page))
                 times = [seconds(page) for _ in range(9)]
-                print(
-                    f"{page}: median {statistics.median(times):.2f} s of CPU, most {max(times):.2f}"
-                )
+                print(f"{page}, CPU after a change: {spread(fresh)}; again: {spread(times)}")
         finally:
             desk.terminate()
+
+
+def spread(times: list[float]) -> str:
+    return f"median {statistics.median(times):.2f} s, most {max(times):.2f}"
 
 
 def time_export(course: CourseFolder, size: int) -> None:
@@ -156,9 +172,7 @@ def time_export(course: CourseFolder, size: int) -> None:
         start = time.perf_counter()
         table = subprocess.check_output([*COMMAND, "export", "--final"], cwd=course.root)
         times.append(time.perf_counter() - start)
-    print(
-        f"export --final, {size} by {UNITS}: median {statistics.median(times):.1f} s, most {max(times):.1f}"
-    )
+    print(f"export --final, {size} by {UNITS}: {spread(times)}")
     assert table.count(b",False,") == size
 
 

@@ -11,8 +11,8 @@ from course.base.errors import CourseError, logging_to
 def main() -> None:
     # jsonschema would spend over a second on this optional grammar, which no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    # Imports make many lasting objects, which the collector would visit again and again.
-    gc.set_threshold(100_000)
+    # Imports and the record make many lasting objects, which the collector would keep visiting.
+    gc.set_threshold(100_000, 100)
     atexit.register(gc.freeze)
     # A name that the terminal cannot show is no reason to stop.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -64,10 +64,13 @@ def show_automatic_marks_by_unit(rows: list[UnitResult]) -> None:
 def show_attention(rows: list[UnitResult], copies: list[Copy]) -> None:
     """Written answers are everyone's case, so they take one row and bury no other."""
     table = _table("Needs your attention", "Status", "Why")
+    alike: dict[tuple[str, str], list[str]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: row.status != "unreadable"):
-        reasons = map(str, row.reasons)
         if row.needs_checking or row.is_late or row.status in ("unreadable", "missing"):
-            table.add_row(_printable(row.student), row.status, "\n".join(map(_printable, reasons)))
+            reasons = "\n".join(_printable(str(reason)) for reason in row.reasons)
+            alike[row.status, reasons].append(_printable(row.student))
+    for (status, reasons), students in alike.items():
+        table.add_row("\n".join(students), status, reasons)
     for copy in copies:
         why = dict.fromkeys(str(evidence.note) for evidence in copy.evidence[:3])
         table.add_row("\n".join(map(_printable, copy.students)), "possible copy", "\n".join(why))

@@ -25,7 +25,7 @@ from course.marks.result import Results
 from course.marks.result.people import Person
 from course.marks.store import finish_imports, open_gradebook
 from course.marks.store.change import Change
-from course.marks.store.reading import read_results
+from course.marks.store.reading import LastResults
 from course.notebook.unit import Unit, read_unit
 from course.pages.questions import Question, labels_of, questions_of, title_of
 from course.pages.rendering import environment_of_pages
@@ -50,6 +50,7 @@ class Desk:
         self.course, self._backed_up = course, -float("inf")
         self.temp_files, self.runs = TempFiles(course.state / "desk" / "files"), Runs(course)
         self._units: dict[str, tuple[list[tuple[str, int]], Unit]] = {}
+        self.last_results = LastResults(course)
         self.titles: dict[str, str] = {}  # Of the units that have been read, and their resits.
         self._labels: dict[str, dict[str, str]] = {}
 
@@ -93,7 +94,7 @@ class Request(ExitStack):
 
     def read(self, *units: Unit) -> Results:
         """The results of these units or, with none, of all."""
-        self.results = read_results(self.course, self.gradebook, units or self.units)
+        self.results = self.desk.last_results.read(self.gradebook, list(units or self.units))
         return self.results
 
     @contextmanager

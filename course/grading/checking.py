@@ -1,6 +1,5 @@
 """Proves a unit before it goes out: what its model answers and a blank earn, and what it shows."""
 
-import copy
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -54,10 +53,9 @@ def _who(outcome: Outcome) -> str:
 
 
 def _with_released_tests(master: Master) -> Master:
-    notebook = copy.deepcopy(master.source)
-    for cell, released in zip(notebook.cells, master.released.cells, strict=True):
-        cell.source = cell.source if cells.is_answer(cell) else released.source
-    return replace(master, source=notebook)
+    tests = {cells.grade_id(c): c for c in master.released.cells if not cells.is_answer(c)}
+    tests.pop(None, None)
+    return replace(master, with_tests=master.with_tests | tests)
 
 
 def _lost(outcome: Outcome) -> Iterator[tuple[str, str]]:

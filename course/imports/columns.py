@@ -92,6 +92,8 @@ def plan_column(
     plan.notes = [
         Note("column_filled", column=name, count=len(rows), title=table.title, scale=scale)
     ]
+    if table.hides_maximum:
+        plan.notes.append(Note("maximum_assumed"))
     plan.notes += unread_sheets(path, table.unread_sheets)
     several = [
         s.person for s, own in zip(sightings, attempts.values(), strict=True) if len(own) > 1

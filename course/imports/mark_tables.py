@@ -54,6 +54,7 @@ class MarkTable:
     maximum: float | None  # None where each row has its own.
     has_attempts: bool  # A quiz's, where one student may have several rows.
     unread_sheets: list[str]
+    hides_maximum: bool  # Moodle's gradebook, whose marks may be out of anything.
 
 
 def read_marks(path: Path, name: str, column: str = "", out_of: float | None = None) -> MarkTable:
@@ -83,9 +84,9 @@ def read_marks(path: Path, name: str, column: str = "", out_of: float | None = N
         )
     if not entries:
         raise CourseError(Note("nobody_listed", file=path))
-    return MarkTable(
-        entries, titles[0], maxima.pop() if len(maxima) == 1 else None, has_attempts, unread
-    )
+    shared_maximum = maxima.pop() if len(maxima) == 1 else None
+    hides_maximum = not out_of and title_of(titles[0]).endswith("(real)")
+    return MarkTable(entries, titles[0], shared_maximum, has_attempts, unread, hides_maximum)
 
 
 def _columns(table: Table, pattern: re.Pattern[str]) -> list[int]:

@@ -76,7 +76,7 @@ def accept(change: Change, sitting: str, person: Person, seen: str | None = None
     for cell in result.changed:
         old, answer = (
             results.in_force.manual_marks[place][cell],
-            results.works.gradings[place].answers[cell],
+            results.works.gradings[place].answer_to(cell),
         )
         change.add(described(replace(old, id=0, answer=answer, points=points[cell]), old))
     return note

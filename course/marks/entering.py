@@ -11,7 +11,7 @@ from course.base.fingerprint import digest
 from course.base.notes import Note
 from course.base.numbers import shown
 from course.marks.decisions import ManualMark
-from course.marks.facts import DIGEST, Doubt, Event, Flag, Grading
+from course.marks.facts import Doubt, Event, Flag, Grading, spell_answers
 from course.marks.result.works import is_stale
 from course.marks.store.structure import (
     add_missing_rows,
@@ -48,7 +48,7 @@ def enter_points(
     moved = [move for one in notebooks for move in _enter_notebook(rows[one.master.name], one)]
 
     answers = {key: answer for one in notebooks for key, answer in _digests(one).items()}
-    grading = replace(grading, answers=answers, diagnoses=_diagnoses(notebooks))
+    grading = replace(grading, answers=spell_answers(answers), diagnoses=_diagnoses(notebooks))
     before = next(iter(read_rows(gradebook, Grading, **place)), None)
     doubts = _new_doubts(gradebook, grading)
     if before and (before.work, before.unit) == (grading.work, grading.unit):
@@ -117,9 +117,9 @@ def _date_earlier_marks(gradebook: api.Gradebook, grading: Grading) -> None:
     add_rows(
         gradebook,
         [
-            replace(m, id=0, said=[], answer=grading.answers[m.cell])
+            replace(m, id=0, said=[], answer=grading.answer_to(m.cell))
             for m in marks
-            if m.cell in grading.answers
+            if grading.answer_to(m.cell)
         ],
     )
 
@@ -160,7 +160,7 @@ def _digests(graded: GradedNotebook) -> dict[str, str]:
     return {
         f"{graded.master.name}/{cells.grade_id(cell)}": digest(
             [(mine.source, mine.get("attachments")) for mine in _scored_by(cell, own)]
-        )[:DIGEST]
+        )
         for cell in graded.notebook.cells
         if cells.is_answer(cell) or cells.is_test(cell) or cells.is_task(cell)
     }

@@ -4,6 +4,7 @@ A `sitting` is a unit or its resit. A `folder` is the one in submitted/ that hol
 work, whose name is also nbgrader's student id. Whose work it is, `People` says.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import ClassVar, Literal
@@ -11,7 +12,7 @@ from typing import ClassVar, Literal
 from course.base.notes import Note
 from course.people.sender import Sender
 
-DIGEST = 12  # Characters kept of an answer's digest.
+_DIGEST = 12  # Characters kept of an answer's digest.
 
 
 @dataclass(slots=True, kw_only=True)
@@ -123,9 +124,18 @@ class Grading:
     grader: str  # and of the code, libraries and limits.
     notes: list[Note] = field(default_factory=list)
     unreadable: Note | None = None
-    # For each cell that takes a mark or a comment, by "notebook/grade_id", a digest of its work.
-    answers: dict[str, str] = field(default_factory=dict)
+    # A digest of the work in each cell that takes a mark or a comment, as `spell_answers` writes
+    # them. It stays a text, as a class has thousands and few are ever looked up.
+    answers: str = ""
     diagnoses: list[str] = field(default_factory=list)
+
+    def answer_to(self, cell: str) -> str:
+        """The digest for that "notebook/grade_id"; empty if there is none."""
+        return self.answers.partition(f"\n{cell}\t")[2][:_DIGEST]
+
+
+def spell_answers(digests: Mapping[str, str]) -> str:
+    return "".join(f"\n{cell}\t{digest[:_DIGEST]}" for cell, digest in digests.items())
 
 
 @dataclass(slots=True, kw_only=True)

@@ -62,7 +62,7 @@ def answer_mark(
     if manual and manual.ticks is not None and score == score_of(rubric, manual.ticks, points):
         ticks = {c.id: float(manual.ticks[c.id]) for c in rubric if manual.ticks.get(c.id)}
     is_pending = auto is None if score is None else is_stale(manual, grading, points)
-    basis = digest(grading and grading.answers.get(cell), version_of(rubric))[:16]
+    basis = digest(grading and grading.answer_to(cell), version_of(rubric))[:16]
     return AnswerMark(
         Given(score, ticks, submission.comments.get(cell, "")), is_pending, auto, basis
     )
@@ -179,7 +179,7 @@ class Marking:
         ticks = None if given.ticks is None else dict(given.ticks)
         new = replace(old, id=0, score=given.score, ticks=ticks, comment=given.comment)
         if is_seen:
-            new.answer = answer.grading.answers.get(self.cell, "") if answer.grading else ""
+            new.answer = answer.grading.answer_to(self.cell) if answer.grading else ""
             new.points = self.points
         if change:
             change.add(described(new, old))

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import chdir
 from dataclasses import dataclass
+from functools import cached_property
 from inspect import isclass
 from pathlib import Path
 from urllib.parse import unquote
@@ -39,9 +40,27 @@ class Master:
 
     name: str
     written: NotebookNode  # As the teacher wrote it.
-    source: NotebookNode  # The same, with its AUTOTEST lines turned into tests.
-    graded: NotebookNode  # Stubs in place of the answers, hidden tests still in.
     released: NotebookNode  # What students get.
+    with_tests: Tagged  # Once AUTOTEST lines have been turned into tests,
+    with_stubs: Tagged  # and then answers into stubs.
+
+    @property
+    def source(self) -> NotebookNode:
+        """With the model answers and all the tests."""
+        return self._to_run[0]
+
+    @property
+    def graded(self) -> NotebookNode:
+        """Stubs in place of the answers, hidden tests still in."""
+        return self._to_run[1]
+
+    @cached_property
+    def _to_run(self) -> tuple[NotebookNode, NotebookNode]:
+        """These take a reading of all the code, which working out marks can do without."""
+        source = _with(self.released, self.with_tests)
+        graded = _without_unused_pictures(_with(self.released, self.with_stubs))
+        mark_open_cells(source, graded)
+        return source, graded
 
 
 def read_master(path: Path, config: Config, layout: CourseDirectory) -> Master:
@@ -59,15 +78,8 @@ def read_master(path: Path, config: Config, layout: CourseDirectory) -> Master:
     kept = set(map(cells.grade_id, released.cells))
     for name in (name for name, cell in graded.items() if cells.points(cell) and name not in kept):
         log.warning(Note("points_not_released", path=path, cell=name))
-    master = Master(
-        path.stem,
-        written=_with(released, before.get(steps.InstantiateTests, source)),
-        source=_with(released, source),
-        graded=_without_unused_pictures(_with(released, graded)),
-        released=_without_unused_pictures(released),
-    )
-    mark_open_cells(master.source, master.graded)
-    return master
+    written = _with(released, before.get(steps.InstantiateTests, source))
+    return Master(path.stem, written, _without_unused_pictures(released), source, graded)
 
 
 def solved(master: Master) -> NotebookNode:

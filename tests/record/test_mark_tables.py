@@ -45,8 +45,10 @@ def exam(term, table, *options):
         "Apellido 1;Apellido 2;Nombre;Nota\nNúñez;Alfa;Muestra;8\nRuiz;Beta;Muestra;4",
         f"Nombre;Calificación;Calificación máxima\n{ALFA};4,00;5,00\n{BETA};8;20",
         f"Nombre;Examen\n{ALFA};80 %\n{BETA};2/5",
-        "Nombre,Apellido(s),Número de ID,Dirección de correo,Cuestionario:Parcial (Real),Última descarga\n"
-        "Muestra,Núñez Alfa,,alfa@example.org,8.00,1798688457\nMuestra,Ruiz Beta,,beta@example.org,4.00,1798688457",
+        "Nombre,Apellido(s),Número de ID,Dirección de correo,"
+        "Cuestionario:Parcial (Real),Última descarga\n"
+        "Muestra,Núñez Alfa,,alfa@example.org,8.00,1798688457\n"
+        "Muestra,Ruiz Beta,,beta@example.org,4.00,1798688457",
     ],
 )
 def test_headers_and_scales(term, table):
@@ -95,7 +97,8 @@ def test_a_cell_that_shows_no_mark_is_named(term, value, form, says):
 def test_an_opendocument_sheet(term):
     def row(*texts):
         cells = (f"<t:table-cell><x:p>{text}</x:p></t:table-cell>" for text in texts)
-        return f'<t:table-row>{"".join(cells)}<t:table-cell t:number-columns-repeated="16000"/></t:table-row>'
+        cells.append('<t:table-cell t:number-columns-repeated="16000"/>')
+        return f"<t:table-row>{''.join(cells)}</t:table-row>"
 
     spaces = " ".join(
         f'xmlns:{p}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"'

@@ -55,7 +55,7 @@ from course.marks.facts import Import
 from course.marks.result.final import final_marks
 from course.marks.store import open_gradebook
 from course.marks.store.change import Change
-from course.marks.store.reading import all_units, read_results
+from course.marks.store.reading import LastResults, all_units, read_results
 from course.moodle.worksheet import read_worksheet
 from course.plugin.export import rows_for_nbgrader
 from tests.record.no_kernel import without_kernels
@@ -120,6 +120,7 @@ class Terms(RuleBasedStateMachine):
         self.gradebook = self.stack.enter_context(open_gradebook(self.course, with_backups=False))
         self.moodle = {sitting: {} for sitting in SITTINGS}
         self.is_revealed, self.versions, self.sheets = False, 0, []
+        self.last_results = LastResults(self.course)
         self.term, self.before_import = Term(), {}
 
     def teardown(self):
@@ -557,6 +558,7 @@ class Terms(RuleBasedStateMachine):
             assert next(f for f in finals if f["student"] == id)["marks"].get(unit) == result.mark
 
         desk = SimpleNamespace(course=self.course, titles={}, worded=lambda *_: "")
+        desk.last_results = self.last_results
         desk.unit, desk.is_backup_due = self.unit.get, lambda: False
         with Request(desk, {}) as request:
             page = marks_view.show(request)

@@ -178,10 +178,14 @@ def test_brightspace_keeps_one_student_and_their_last_attempt(term):
 @pytest.mark.parametrize(
     "roster",
     [
-        "Nombre;Apellido(s);Dirección de correo;Grupos\nMuestra;Alfa;ALFA@example.org;A\nMuestra;Nueva;n@example.org;B",
-        "Lista de 2º\n\nApellidos y nombre\tE-mail\tGrupo\nAlfa, Muestra\talfa@example.org\tA\n\nNueva, Muestra\tn@example.org\tB",
-        "id, last_name, first_name, email, group\nma, Alfa, Muestra, alfa@example.org, A\nmn, Nueva, Muestra, n@example.org, B",
-        "Nombre del alumno,Apellido 1,Apellido 2,Correo,Clase\nMuestra,Alfa,,alfa@example.org,A\nMuestra,Nueva,,n@example.org,B",
+        "Nombre;Apellido(s);Dirección de correo;Grupos\nMuestra;Alfa;ALFA@example.org;A\n"
+        "Muestra;Nueva;n@example.org;B",
+        "Lista de 2º\n\nApellidos y nombre\tE-mail\tGrupo\nAlfa, Muestra\talfa@example.org\tA\n\n"
+        "Nueva, Muestra\tn@example.org\tB",
+        "id, last_name, first_name, email, group\nma, Alfa, Muestra, alfa@example.org, A\n"
+        "mn, Nueva, Muestra, n@example.org, B",
+        "Nombre del alumno,Apellido 1,Apellido 2,Correo,Clase\nMuestra,Alfa,,alfa@example.org,A\n"
+        "Muestra,Nueva,,n@example.org,B",
     ],
 )
 def test_a_roster_as_people_save_it(term, roster):

@@ -117,10 +117,11 @@ def test_a_whole_term(course, tmp_path):
     assert finals(course) == {
         "alfa": (9.5, False),  # (10 + 10 + 2 × 9) / 4
         "beta": (7, False),  # (9 + 9 + 2 × 5) / 4, having lost 0.8 of 8 for a day.
-        "g1": (5.5, False),  # (7 + 0 + 2 × 7.5) / 4
+        "g1": (5.5, True),  # (7 + 0 + 2 × 7.5) / 4. The second worksheet left them out.
         "g2": (3, False),  # (7 + 5 + 0) / 4
         "zeta": (1, True),  # (4 + unreadable + 0) / 4
     }
+    course.ok("accept", SECOND, "g1@example.org")
     course.ok("override", SECOND, "zeta", "2,5", "--reason", "Entregó un PDF")
     assert finals(course, "--group", "b")["zeta"] == (1.63, False)  # 6.5 / 4, with the half up.
 

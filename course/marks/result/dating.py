@@ -6,14 +6,13 @@ order: each version of the work with each new hand-in time.
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from course.marks.facts import Arrival, Import, MoodleStatus, Work
 from course.marks.result.hand_ins import History
 
 
-@dataclass(frozen=True)
-class Dating:
+class Dating(NamedTuple):
     latest: MoodleStatus
     own: MoodleStatus | None  # When this version was first handed in, if a worksheet says.
     is_behind: bool  # Moodle has changed since, so it may hold newer work.
@@ -24,6 +23,9 @@ def date_work(
 ) -> Dating:
     if not arrivals:  # It was put in submitted/ by hand, or before this gradebook.
         arrivals = [Arrival(sitting=work.sitting, folder=work.folder, work=work.version)]
+    if len(arrivals) == len(history) == 1 and arrivals[0].import_id == history[0].import_id:
+        own_row = history[0] if arrivals[0].work == work.version else None
+        return Dating(history[0], own_row, is_behind=False)  # The usual case, at once.
     downloads = {arrival.import_id: arrival for arrival in arrivals}
     rows = {status.import_id: status for status in history}
     paired: dict[str, list[object]] = defaultdict(list)  # By version, its hand-in times.

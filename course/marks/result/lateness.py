@@ -13,12 +13,14 @@ _DAY = 86400
 
 @dataclass(frozen=True)
 class Lateness:
-    notes: list[Note] = field(default_factory=list)
+    notes: list[Note]
     penalties: dict[str, float] = field(default_factory=dict)  # By notebook.
 
 
 def seconds_after(due: datetime, time: datetime, zone: tzinfo) -> float:
     """In whole minutes, so a due minute includes its seconds, and a day is a calendar day."""
+    if time <= due:
+        return 0
     sent, limit = (local_time(t, zone).replace(second=0, microsecond=0) for t in (time, due))
     return max((sent - limit).total_seconds(), 0)
 
@@ -38,8 +40,6 @@ def lateness_of(
     maximum: float,
 ) -> Lateness:
     """`delay` is in seconds: 1, if the LMS says only that it was late. `earned` is by notebook."""
-    if not delay:
-        return Lateness()
     notes = [Note("late_by", delay=_spelt(delay)) if delay > 1 else Note("late_flagged")]
     late = max(delay - extension * _DAY, 0)
     if extension:

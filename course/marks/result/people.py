@@ -260,7 +260,7 @@ class People:
                 person.names.setdefault(typed, person.id)
         if not person.name:
             person.name = typed or person.id
-            if not is_anonymous(person.name):
+            if not (is_anonymous(person.name) or person.name.casefold() in person.emails):
                 person.names[person.name] = person.id
 
     def _assign_groups(self) -> None:

@@ -1,7 +1,8 @@
 """One person's result in a unit: the mark, whether it is final, and the steps that led to it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from course.base.fingerprint import digest
@@ -95,6 +96,10 @@ class UnitResult:
         """A page sends this back with a decision, which is refused if it has changed."""
         return digest(self.work, [doubt.key for doubt in self.doubts])[:16]
 
+    def __copy__(self) -> "UnitResult":
+        """The default takes five times as long, and there is one for each student and unit."""
+        return UnitResult(*_ALL_FIELDS(self))
+
     def doubt(self, key: str, note: Note) -> None:
         """Put it under review."""
         self.doubts = [*self.doubts, OpenDoubt(key, note)]
@@ -102,3 +107,6 @@ class UnitResult:
             self.notes = [*self.notes, note]
         if self.status != "unreadable":
             self.status = "needs_review"
+
+
+_ALL_FIELDS = attrgetter(*(one.name for one in fields(UnitResult)))

@@ -1,7 +1,8 @@
 """What one piece of work earns, less its lateness, and what is in doubt about it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from course.base.dates import spelt
 from course.base.folder import RESIT
@@ -18,6 +19,15 @@ from course.marks.result.unit_result import AWAITS_MARKING, OpenDoubt, UnitResul
 UNMARKED = CellPoints(None, None, 0.0, True)
 
 
+class _Counted(NamedTuple):
+    """A scored cell that has not been annulled."""
+
+    key: str
+    notebook: str
+    points: float
+    is_test: bool
+
+
 class Works:
     def __init__(self, record: Record, people: People, in_force: InForce) -> None:
         self._record, self._people, self._in_force = record, people, in_force
@@ -29,7 +39,11 @@ class Works:
         self._doubts: dict[tuple[str, str, str], list[Doubt]] = defaultdict(list)
         for doubt in record[Doubt]:
             self._doubts[doubt.sitting, doubt.folder, doubt.work].append(doubt)
-        self._maxima = {unit: self._maxima_of(unit) for unit in record.units}
+        self._counted = {unit: self._counted_in(unit) for unit in record.units}
+        self._maxima = {
+            unit: (_total(c.points for c in cells if c.is_test), _total(c.points for c in cells))
+            for unit, cells in self._counted.items()
+        }
 
     def nothing(self, sitting: str, student: str, name: str) -> UnitResult:
         """The result of someone with no work."""
@@ -58,11 +72,13 @@ class Works:
                 result.is_draft |= doubt.note.code == "only_a_draft"
         return result
 
-    def _maxima_of(self, name: str) -> tuple[float, float]:
+    def _counted_in(self, name: str) -> list[_Counted]:
         unit, left_out = self._record.units[name], self._in_force.left_out[name]
-        counted = {key: points for key, points in unit.points.items() if key not in left_out}
-        automatic = (points for key, points in counted.items() if key in unit.tests)
-        return round(sum(automatic, 0.0), 6), round(sum(counted.values(), 0.0), 6)
+        return [
+            _Counted(key, key.partition("/")[0], points, key in unit.tests)
+            for key, points in unit.points.items()
+            if key not in left_out
+        ]
 
     def _is_graded(self, work: Work, grading: Grading | None, submission: Submission) -> bool:
         if grading:
@@ -75,26 +91,28 @@ class Works:
     ) -> dict[str, float]:
         """Returns what each notebook earned."""
         name = work.sitting.removesuffix(RESIT)
-        unit, left_out = self._record.units[name], self._in_force.left_out[name]
+        unit = self._record.units[name]
         given = self._in_force.manual_marks.get((work.sitting, work.folder), {})
-        earned: dict[str, float] = defaultdict(float)
-        automatic = 0.0
+        counted, earned, automatic = self._counted[name], dict[str, float](), 0.0
         # A cell that was taken out of the unit counts until the work is graded again.
-        removed = submission.cells.keys() - unit.points.keys()
-        worth = unit.points | {key: submission.cells[key].out_of for key in removed}
-        for key, points in worth.items():
-            if key in left_out:
-                continue
+        for key in submission.cells.keys() - unit.points.keys():
+            counted = [
+                *counted,
+                _Counted(key, key.partition("/")[0], submission.cells[key].out_of, False),
+            ]
+        for key, notebook, points, is_test in counted:
             auto, manual, extra, _, _ = submission.cells.get(key, UNMARKED)
-            earned[key.partition("/")[0]] += (auto or 0.0 if manual is None else manual) + extra
-            has_changed = manual is not None and is_stale(given.get(key), grading, points)
-            if has_changed:
-                result.changed.append(key)
-            if key in unit.tests:
+            if is_test:
                 automatic += auto or 0.0
-            elif has_changed or (auto is None and manual is None):
+            elif auto is None and manual is None:
                 result.to_mark.append(key)
-        result.auto_score, result.earned = round(automatic, 6), round(sum(earned.values()), 6)
+            if manual is not None and is_stale(given.get(key), grading, points):
+                result.changed.append(key)
+                if not is_test:
+                    result.to_mark.append(key)
+            score = (auto or 0.0) if manual is None else manual
+            earned[notebook] = earned.get(notebook, 0.0) + score + extra
+        result.auto_score, result.earned = round(automatic, 6), _total(earned.values())
 
         result.notes = list(grading.notes) if grading else []
         if grading and work.is_gone:
@@ -128,11 +146,15 @@ class Works:
             delay = status.seconds_late
         else:
             delay = 1 if work.sender and work.sender.is_late else 0
-        late = lateness_of(record, work.folder, delay, result.extension, earned, result.max_score)
-        result.is_late, result.penalties = bool(delay), late.penalties
-        kept = (max(points - late.penalties.get(name, 0), 0) for name, points in earned.items())
-        result.score = round(sum(kept, 0.0), 6)
-        result.adjustments = [*late.notes, *self._left_out_notes(sitting.removesuffix(RESIT))]
+        if delay:
+            late = lateness_of(
+                record, work.folder, delay, result.extension, earned, result.max_score
+            )
+            result.is_late, result.penalties, result.adjustments = True, late.penalties, late.notes
+        result.score = _total(
+            [max(n - result.penalties.get(name, 0), 0) for name, n in earned.items()]
+        )
+        result.adjustments += self._left_out_notes(sitting.removesuffix(RESIT))
         result.notes += result.adjustments
 
     def _left_out_notes(self, unit: str) -> Iterator[Note]:
@@ -180,9 +202,14 @@ class Works:
             yield derived(Note("newer_in_moodle", date=when, review=True), time)
 
 
+def _total(points: Iterable[float]) -> float:
+    return round(sum(points, 0.0), 6)
+
+
 def is_stale(given: ManualMark | None, grading: Grading | None, points: float) -> bool:
     """Whether the cell's answer, or what it is worth, has changed since the teacher saw it."""
     if given is None:
         return False
-    answer = grading.answers.get(given.cell, given.answer) if grading else given.answer
-    return given.answer not in ("", answer) or (given.score is not None and given.points != points)
+    answer = grading.answer_to(given.cell) if grading else ""
+    is_another = bool(given.answer and answer and given.answer != answer)
+    return is_another or (given.score is not None and given.points != points)

@@ -50,6 +50,13 @@ def back_up(course: CourseFolder) -> None:
         log.warning(Note("no_backup_made", error=getattr(error, "strerror", None) or str(error)))
 
 
+def state_of(course: CourseFolder) -> bytes | None:
+    """What changes with every commit. None for a gradebook on a server, which does not show it."""
+    if (database := database_of(course)) and database.is_file():
+        return _header_of(database) + str(database.stat().st_mtime_ns).encode()
+    return None
+
+
 def note_state(course: CourseFolder) -> None:
     """Keep, outside the gradebook, how many times it has been changed."""
     if (database := database_of(course)) and _has_students(database):
@@ -65,7 +72,7 @@ def check_gradebook(course: CourseFolder) -> None:
         return
     if not database.exists():
         _start_again(course, database)
-    elif damage := _damage(course, database):
+    elif not _is_backed_up(course, database) and (damage := _damage(course, database)):
         way_back = Note("run_restore") if backups_of(course) else Note("put_a_copy_back")
         raise CourseError(
             Note("gradebook_unusable", damage=damage, way_back=way_back, database=database)
@@ -117,7 +124,11 @@ def _add_backup(course: CourseFolder, database: Path) -> None:
 
 
 def _is_backed_up(course: CourseFolder, database: Path) -> bool:
-    return any(_header_of(last) == _header_of(database) for last in backups_of(course)[-1:])
+    """If so, it was also checked when it last changed."""
+    return database.is_file() and any(
+        (_header_of(last), last.stat().st_size) == (_header_of(database), database.stat().st_size)
+        for last in backups_of(course)[-1:]
+    )
 
 
 def _set_aside(course: CourseFolder, database: Path) -> Path:

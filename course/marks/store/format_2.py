@@ -79,6 +79,7 @@ class _Format2:
         self.teams = {
             (unit, listed["team"]) for (unit, _, _), listed in self.facts["listed"].items()
         }
+        self._gradings: dict[Place, f.Grading] = {}
         self._doubt_ids, self._digests = count(1), dict[Place, str]()
 
     def _all(self, table: sql.Table) -> list[Any]:
@@ -152,7 +153,7 @@ class _Format2:
     def gradings(self) -> Iterator[Any]:
         for place, record in self.records.items():
             cause = record["unreadable"]
-            yield f.Grading(
+            self._gradings[place] = f.Grading(
                 sitting=place[0],
                 folder=place[1],
                 work=self.version(place, record["inputs"]["submission"]),
@@ -162,9 +163,10 @@ class _Format2:
                 unreadable=Note("as_written", text=cause)
                 if isinstance(cause, str)
                 else stored_note(cause),
-                answers={key: digest[: f.DIGEST] for key, digest in record["answers"].items()},
+                answers=f.spell_answers(record["answers"]),
                 diagnoses=record["diagnoses"],
             )
+        yield from self._gradings.values()
         yield from (
             f.GradingRun(sitting=name, time=self.now) for name in {u for u, _ in self.records}
         )
@@ -197,7 +199,8 @@ class _Format2:
     def _manual_marks(
         self, place: Place, submission: Submission, record: Any, points: dict[str, float]
     ) -> Iterator[d.ManualMark]:
-        for key in {*submission.cells, *submission.comments}:
+        grading = self._gradings.get(place)
+        for key in sorted({*submission.cells, *submission.comments}):
             cell, comment = submission.cells.get(key), submission.comments.get(key, "")
             score, extra = (cell.manual, cell.extra) if cell else (None, 0.0)
             if cell and score is not None:
@@ -214,7 +217,7 @@ class _Format2:
                 extra=extra,
                 ticks=self.facts["ticks"].get((*place, key)),
                 comment=comment,
-                answer=_EARLIER if has_changed else record["answers"].get(key, "")[: f.DIGEST],
+                answer=_EARLIER if has_changed else grading.answer_to(key) if grading else "",
                 points=points.get(key, 0.0),
             )
 

@@ -77,7 +77,7 @@ def cell_edits(
             continue
         new = replace(old, id=0, author="", score=cell.manual, extra=cell.extra, comment=comment)
         if is_rescored or is_confirmed or cell.manual is None:  # A comment alone confirms no mark.
-            new.answer = grading.answers.get(key, "") if grading else ""
+            new.answer = grading.answer_to(key) if grading else ""
             new.points = cell.out_of
         if is_rescored:
             new.ticks = None

@@ -10,6 +10,12 @@ from course.marks.store.format_2 import OLD_TABLES, rows_from_format_2
 from course.marks.store.tables import FORMAT, METADATA, add_rows, begin
 
 VERSION = 3
+# nbgrader has no index for these, so finding one submission's rows reads the whole class's.
+_LOOKED_UP = {
+    "grade": "notebook_id",
+    "comment": "notebook_id",
+    "submitted_notebook": "assignment_id",
+}
 # Earlier releases refuse a gradebook whose `course_record` has rows of a later format.
 _WARNING_TO_EARLIER_RELEASES = f"""
     create view course_record as
@@ -26,6 +32,8 @@ def migrate(course: CourseFolder, gradebook: Gradebook) -> None:
         rows = rows_from_format_2(course, gradebook)
         OLD_TABLES.drop_all(connection)
         METADATA.create_all(connection)
+        for table, column in _LOOKED_UP.items():
+            connection.exec_driver_sql(f"create index course_{table}_of on {table} ({column})")
         add_rows(gradebook, rows)
         connection.execute(sql.insert(FORMAT).values(version=VERSION))
         connection.exec_driver_sql(_WARNING_TO_EARLIER_RELEASES)

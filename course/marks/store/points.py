@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import timedelta
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from nbgrader import api
@@ -54,18 +56,29 @@ def read_submissions(
             submission.penalties[notebook] = penalty
 
     theirs = select(_SENT.c.id).select_from(sent).where(wanted)
-    shared = cache(CellPoints)  # Most are alike.
-    columns = _GRADE.c["auto_score", "manual_score", "extra_credit", "needs_manual_grade"]
-    query = select(_GRADE.c["notebook_id", "cell_id"], columns).where(
-        _GRADE.c.notebook_id.in_(theirs)
+    grades = select(
+        _GRADE.c["notebook_id", "cell_id"],
+        _GRADE.c["auto_score", "manual_score", "extra_credit", "needs_manual_grade"],
     )
-    for notebook_id, cell, auto, manual, extra, flag in _run(gradebook, query):
-        points = shared(auto, manual, extra or 0.0, flag, worth[cell])
-        by_notebook[notebook_id].cells[keys[cell]] = points
-    query = select(_COMMENT.c["notebook_id", "cell_id", "manual_comment"])
-    query = query.where(_COMMENT.c.manual_comment != "", _COMMENT.c.notebook_id.in_(theirs))
-    for notebook_id, cell, comment in _run(gradebook, query):
-        by_notebook[notebook_id].comments[keys[cell]] = comment
+    comments = select(_COMMENT.c["notebook_id", "cell_id", "manual_comment"])
+    comments = comments.where(_COMMENT.c.manual_comment != "")
+    if folder is not None or not assignments_with_submissions(gradebook) <= set(sittings):
+        grades = grades.where(_GRADE.c.notebook_id.in_(theirs))
+        comments = comments.where(_COMMENT.c.notebook_id.in_(theirs))
+
+    @cache  # Most are alike.
+    def cell_of(
+        id: str, auto: float | None, manual: float | None, extra: float | None, flag: int
+    ) -> tuple[str, CellPoints]:
+        return keys[id], CellPoints(auto, manual, extra or 0.0, bool(flag), worth[id])
+
+    # From the driver itself: there is a row for each cell, and none needs converting.
+    for notebook_id, rows in groupby(_run(gradebook, grades).cursor, itemgetter(0)):
+        if notebook_id in by_notebook:
+            by_notebook[notebook_id].cells.update([cell_of(*row[1:]) for row in rows])
+    for notebook_id, cell, comment in _run(gradebook, comments):
+        if notebook_id in by_notebook:
+            by_notebook[notebook_id].comments[keys[cell]] = comment
     return submissions
 
 
@@ -92,4 +105,4 @@ def read_unit_points(gradebook: api.Gradebook, assignment: str) -> UnitPoints:
 
 
 def _run(gradebook: api.Gradebook, query: Any) -> Any:
-    return gradebook.db.connection().execute(query.execution_options(yield_per=5000))
+    return gradebook.db.connection().execute(query)

@@ -14,6 +14,7 @@ from course.base.settings import grading_step
 from course.marks import decisions, facts
 from course.marks.record import LatePlugin, Record, UnitPoints
 from course.marks.result import Results
+from course.marks.store.backups import state_of
 from course.marks.store.formgrader import edits_elsewhere
 from course.marks.store.points import (
     assignments_with_submissions,
@@ -35,6 +36,7 @@ _OF_A_SITTING: list[type] = [
     *[facts.Grading, facts.Doubt, facts.Flag, facts.MirroredExtension, facts.GradingRun],
     *[decisions.ManualMark, decisions.Sending],
 ]
+_FOR_THE_LOG = ["said", "author"]
 _LATEST = {decisions.ManualMark: ("folder", "cell"), decisions.Sending: ("person",)}
 
 
@@ -47,6 +49,26 @@ def read_results(course: CourseFolder, gradebook: Gradebook, units: Units = None
     return Results(record)
 
 
+class LastResults:
+    """`read_results` for a reader who keeps asking: it reads again only if anything changed."""
+
+    def __init__(self, course: CourseFolder) -> None:
+        self._course = course
+        self._last: tuple[object, Results] | None = None
+
+    def read(self, gradebook: Gradebook, units: list[Unit]) -> Results:
+        course, versions = self._course, [(unit.name, unit.version) for unit in units]
+        state, minute = state_of(course), dates.now().replace(second=0, microsecond=0)
+        basis = state, minute, versions, read_rules(course.root)
+        if state and self._last and self._last[0] == basis:
+            results = self._last[1]
+            sittings = _all_sittings(course, results.record)
+            if not changed_work(course, sittings, results.people.hand_ins.works):
+                return results
+        self._last = basis, read_results(course, gradebook, units)
+        return self._last[1]
+
+
 def read_record(
     course: CourseFolder, gradebook: Gradebook, units: Units
 ) -> tuple[Record, list[facts.Work]]:
@@ -54,7 +76,8 @@ def read_record(
     units = all_units(course) if units is None else list(units)
     assignments, rules = read_due_dates(gradebook), read_rules(course.root)
     points = {unit.first_sitting.name: points_of(unit) for unit in units}
-    if points.keys() == set(course.unit_names()):
+    is_whole = points.keys() == set(course.unit_names())
+    if is_whole:
         overridden = {one.sitting for one in read_rows(gradebook, decisions.Override)}
         marked = (overridden | assignments_with_submissions(gradebook)) & assignments.keys()
         for name in sorted({name.removesuffix(RESIT) for name in marked} - points.keys()):
@@ -75,12 +98,12 @@ def read_record(
     record.late_plugin = _late_plugin(course)
     record.add(dated)
     for kind in {*IMPORTED, *decisions.KINDS} - {decisions.DueDate, *_OF_A_SITTING}:
-        record.add(read_rows(gradebook, kind, without=["said"]))
+        record.add(read_rows(gradebook, kind, without=_FOR_THE_LOG))
     for kind in _OF_A_SITTING:
-        where = [TABLES[kind].c.sitting.in_(sittings)]
+        where = [] if is_whole else [TABLES[kind].c.sitting.in_(sittings)]
         if kind in _LATEST:
             where.append(latest(kind, "sitting", *_LATEST[kind]))
-        record.add(read_rows(gradebook, kind, *where, without=["said"]))
+        record.add(read_rows(gradebook, kind, *where, without=_FOR_THE_LOG))
     return record, _add_work(course, gradebook, record)
 
 
@@ -98,18 +121,17 @@ def points_of(unit: Unit) -> UnitPoints:
 def _scored_cells(master: Master) -> list[tuple[str, float, bool]]:
     return [
         (f"{master.name}/{cells.grade_id(cell)}", cells.points(cell), cells.is_test(cell))
-        for cell in master.graded.cells
+        for cell in master.written.cells
         if cells.is_test(cell) or cells.is_marked_by_hand(cell)
     ]
 
 
 def _add_work(course: CourseFolder, gradebook: Gradebook, record: Record) -> list[facts.Work]:
     """Every unit's, as who is who rests on it. Work that has gone keeps what it earned."""
-    units = {*course.unit_names(), *(n.removesuffix(RESIT) for n in record.due_in_nbgrader)}
     works = {(work.sitting, work.folder): work for work in read_rows(gradebook, facts.Work)}
     changed = [
         work or replace(works[place], is_gone=True)
-        for place, work in changed_work(course, _sittings_of(units), works).items()
+        for place, work in changed_work(course, _all_sittings(course, record), works).items()
     ]
     works |= {(work.sitting, work.folder): work for work in changed}
     if gone := [place for place, work in works.items() if work.is_gone]:
@@ -127,6 +149,12 @@ def _add_work(course: CourseFolder, gradebook: Gradebook, record: Record) -> lis
         )
     record.add(works[place] for place in sorted(works))
     return changed
+
+
+def _all_sittings(course: CourseFolder, record: Record) -> set[str]:
+    return _sittings_of(
+        n.removesuffix(RESIT) for n in [*course.unit_names(), *record.due_in_nbgrader]
+    )
 
 
 def _sittings_of(units: Iterable[str]) -> set[str]:
