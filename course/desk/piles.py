@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from course.marks.marking import AnswerMark, Given
+from course.marks.marking import AnswerMark, MarkAndComment
 from course.notebook.student_cells import OwnCell, StudentCells
 from course.pages.questions import Question, without_heading
 from course.people.names import plain
@@ -35,7 +35,7 @@ def piles_of(
     blank, unseen, choice = 0, 0, question.choice
     piles: dict[str, Pile] = {}
     for student, mark in marks.items():
-        if mark.auto is not None and mark.given == Given() and not mark.pending:
+        if mark.auto is not None and mark.given == MarkAndComment() and not mark.pending:
             blank += 1
         elif student not in written:
             unseen += 1

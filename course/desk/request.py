@@ -52,6 +52,7 @@ class Desk:
         self._units: dict[str, tuple[list[tuple[str, int]], Unit]] = {}
         self.last_results = LastResults(course)
         self.titles: dict[str, str] = {}  # Of the units that have been read, and their resits.
+        self._own_titles: dict[str, str] = {}
         self._labels: dict[str, dict[str, str]] = {}
 
     def unit(self, name: str) -> Unit:
@@ -61,9 +62,16 @@ class Desk:
         stamp = [(path, os.stat(path).st_mtime_ns) for path in paths]  # noqa: PTH116
         if name not in self._units or self._units[name][0] != stamp:
             self._units[name] = stamp, (unit := read_unit(self.course, name))
-            title, self._labels[name] = title_of(unit), labels_of(unit)
-            self.titles |= {name: title, name + RESIT: f"{title} (recuperación)"}
+            self._own_titles[name], self._labels[name] = title_of(unit), labels_of(unit)
+            self._update_titles()
         return self._units[name][1]
+
+    def _update_titles(self) -> None:
+        """Units that share a title, as a copied one does, are told apart by their folders."""
+        bearers = Counter(self._own_titles.values())
+        for name, title in self._own_titles.items():
+            shown = title if bearers[title] == 1 else f"{name}. {title}"
+            self.titles |= {name: shown, name + RESIT: f"{shown} (recuperación)"}
 
     def worded(self, note: Note, unit: str = "") -> str:
         """In Spanish, with people's names for units and for that unit's cells."""

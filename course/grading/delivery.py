@@ -55,9 +55,8 @@ def grade_delivery(
             options = replace(options, private=(delivery.download.resolve(),))
         grader = UnitGrader(course, gradebook, sitting, options)
         summary = grader.grade(on_progress=on_progress, after=change)
-    if summary.results.record.rules.percent_per_day and (
-        count := _undated(summary.results, sitting)
-    ):
+    count = _count_undated(summary.results, sitting)
+    if count and summary.results.record.rules.percent_per_day:
         log.warning(Note("lateness_unknown", count=count))
     for note in question_notes(summary.results):
         log.warning(note)
@@ -81,16 +80,14 @@ def undo_and_regrade(
     return [Note("import_undone", files=undone.files), *moved]
 
 
-def _undated(results: Results, sitting: Unit) -> int:
-    """How many submissions come with nothing that could show them to be late."""
+def _count_undated(results: Results, sitting: Unit) -> int:
+    """The submissions with nothing that could show them to be late. Moodle's are doubts."""
     people, count = results.people, 0
     for folder in results.of_works(sitting.name):
-        work, owner = (
-            people.hand_ins.works[sitting.name, folder],
-            people.owners[sitting.name, folder][0],
-        )
-        is_listed = (
-            people.hand_ins.about[sitting.name, folder] or (sitting.name, owner) in people.statuses
-        )
-        count += not (is_listed or work.time or (work.sender and work.sender.lms == "canvas"))
+        work = people.hand_ins.works[sitting.name, folder]
+        owners = people.owners[sitting.name, folder]
+        is_listed = any((sitting.name, owner) in people.statuses for owner in owners)
+        is_from_lms = work.sender and work.sender.lms in ("moodle", "canvas")
+        if not (is_listed or is_from_lms or work.time):
+            count += 1
     return count

@@ -98,10 +98,13 @@ def plan_column(
     several = [
         s.person for s, own in zip(sightings, attempts.values(), strict=True) if len(own) > 1
     ]
+    after = columns_of(Results(plan.record)).get(name)
+    parts = {id: after.part_of(p) for id, p in plan.look_again().persons.items()} if after else {}
     remarks = {
         "newly_enrolled": [who.name or who.email for who in strangers],
         "best_attempt_taken": several,
         "attempts_pending": pending,
+        "left_without_mark": [id for id, part in parts.items() if part == Part()],
     }
     plan.notes += [Note(code, students=students) for code, students in remarks.items() if students]
     return ColumnPlan(plan, replaced)

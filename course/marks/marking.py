@@ -28,7 +28,7 @@ MOST_CRITERIA = 9  # One for each number key.
 
 
 @dataclass(frozen=True)
-class Given:
+class MarkAndComment:
     """What the teacher gives an answer. With ticks, they decide the score."""
 
     score: float | None = None
@@ -38,7 +38,7 @@ class Given:
 
 @dataclass(frozen=True)
 class AnswerMark:
-    given: Given
+    given: MarkAndComment
     pending: bool
     auto: float | None
     basis: str  # A digest of the work and of the rubric.
@@ -64,7 +64,7 @@ def answer_mark(
     is_pending = auto is None if score is None else is_stale(manual, grading, points)
     basis = digest(grading and grading.answer_to(cell), version_of(rubric))[:16]
     return AnswerMark(
-        Given(score, ticks, submission.comments.get(cell, "")), is_pending, auto, basis
+        MarkAndComment(score, ticks, submission.comments.get(cell, "")), is_pending, auto, basis
     )
 
 
@@ -99,7 +99,7 @@ class Marking:
         """By folder: everyone's, or one's."""
         return {id: answer.mark for id, answer in self._read(folder).items()}
 
-    def give(self, seen: Mapping[str, str], given: Given) -> dict[str, AnswerMark]:
+    def give(self, seen: Mapping[str, str], given: MarkAndComment) -> dict[str, AnswerMark]:
         """Save it for all these folders or for none. `seen` has the version shown of each."""
         begin(self.gradebook, writing=True)
         try:
@@ -111,7 +111,7 @@ class Marking:
         note_state(self.course)
         return {folder: saved[folder] for folder in seen}
 
-    def add(self, seen: Mapping[str, str], given: Given) -> None:
+    def add(self, seen: Mapping[str, str], given: MarkAndComment) -> None:
         """As `give`, within a transaction that the caller commits."""
         rubric, answers = self.rubric(), self._read(next(iter(seen)) if len(seen) == 1 else None)
         given = self._checked(given, rubric)
@@ -169,7 +169,7 @@ class Marking:
         return answers
 
     def _write(
-        self, answer: "_Answer", given: Given, is_seen: bool, change: Change | None = None
+        self, answer: "_Answer", given: MarkAndComment, is_seen: bool, change: Change | None = None
     ) -> None:
         old = answer.manual or ManualMark(
             sitting=self.unit.name, folder=answer.folder, cell=self.cell
@@ -205,17 +205,17 @@ class Marking:
                     row.needs_manual_grade = given.score is None and row.auto_score is None
         self.gradebook.db.flush()
 
-    def _checked(self, given: Given, rubric: list[Criterion]) -> Given:
+    def _checked(self, given: MarkAndComment, rubric: list[Criterion]) -> MarkAndComment:
         comment = given.comment.strip()
         if given.ticks is not None:
             ticks = {
                 c.id: float(given.ticks[c.id]) for c in rubric if given.ticks.get(c.id) in (0.5, 1)
             }
             score = float(score_of(rubric, ticks, self.points))
-            return Given(score, ticks if rubric else None, comment)
+            return MarkAndComment(score, ticks if rubric else None, comment)
         if given.score is not None and not 0 <= given.score <= self.points:
             raise CourseError(Note("not_a_number", typed=f"{given.score:g}", largest=self.points))
-        return Given(given.score, None, comment)
+        return MarkAndComment(given.score, None, comment)
 
     def _stored_rubrics(self) -> list[Rubric]:
         return read_rows(

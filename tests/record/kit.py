@@ -34,6 +34,10 @@ class Term(Course):
     def rules(self, more):
         (self.root / "course.toml").write_text(RULES + more, "utf-8")
 
+    def without_late_rule(self):
+        """With one, Moodle's work is provisional until a worksheet dates it."""
+        (self.root / "course.toml").unlink()
+
     def file(self, name, text):
         (path := self.root.parent / name).write_text(text, "utf-8")
         return path

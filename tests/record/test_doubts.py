@@ -4,9 +4,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from course.base.errors import Stale
-from tests.record.kit import EIGHT, FOUR
+from tests.record.kit import EIGHT, FOUR, LATE
 from tests.teacher.kit import RIGHT, UNIT, cell_of
-from tests.teacher.moodle import Sent, grade
+from tests.teacher.moodle import Sent, grade, moodle_files
 
 ALFA, DRAFT = "Muestra Alfa", "Borrador (no enviado)"
 LATER = "viernes, 16 de octubre de 2026, 09:00"
@@ -145,3 +145,18 @@ def test_a_mark_typed_before_the_points_changed_is_reviewed_whatever_ran_first(t
     assert term.status(ALFA) == ("needs_review", 10)
     term.ok("accept", UNIT, "alfa")
     assert term.status(ALFA) == ("graded", 10)
+
+
+@pytest.mark.parametrize("answer", ["worksheet", "button"])
+def test_moodles_work_with_no_date_is_provisional_under_a_late_rule(term, answer):
+    archive, sheet = moodle_files(
+        term, [Sent("Muestra Alfa", EIGHT, LATE), Sent("Muestra Beta", EIGHT)]
+    )
+    term.ok("grade", UNIT, archive)
+    assert list(term.marks().values()) == [("needs_review", 8)] * 2
+    if answer == "worksheet":
+        term.ok("grade", UNIT, "--worksheet", sheet)
+    else:
+        term.press(term.get("/dudas"), "Seguir sin esas fechas")
+    first = 5 if answer == "worksheet" else 8
+    assert list(term.marks().values()) == [("graded", first), ("graded", 8)]

@@ -162,6 +162,7 @@ def test_an_old_download_is_no_final_word(term):
 
 
 def test_a_bare_download_of_strangers_is_a_question(term):
+    term.without_late_rule()
     grade(term, CLASS)
     said = term.ok("grade", UNIT, term.moodle_zip({"Otra Uno_501": EIGHT, "Otra Dos_502": FOUR}))
     assert "No list says whose work this is" in said.err

@@ -96,7 +96,7 @@ def test_a_cell_that_shows_no_mark_is_named(term, value, form, says):
 
 def test_an_opendocument_sheet(term):
     def row(*texts):
-        cells = (f"<t:table-cell><x:p>{text}</x:p></t:table-cell>" for text in texts)
+        cells = [f"<t:table-cell><x:p>{text}</x:p></t:table-cell>" for text in texts]
         cells.append('<t:table-cell t:number-columns-repeated="16000"/>')
         return f"<t:table-row>{''.join(cells)}</t:table-row>"
 
@@ -164,3 +164,30 @@ def test_the_desks_csv_suits_a_spanish_excel(term):
     header, first, _ = term.get("/notas.csv").content.decode().splitlines()
     assert header == "\ufeffIdentificador;Nombre;Correo;Grupo;tarea;Examen;Nota final;Provisional"
     assert first == f"{ALFA};{ALFA};alfa@example.org;;8;7,5;7,5;no"
+
+
+@pytest.mark.parametrize("stranger", ["", "Muestra Nueva;nueva@example.org;5"])
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_group_with_no_row_gets_no_final_0(term, by_hand, stranger):
+    if by_hand:
+        term.post("/estudiante", id=ALFA, grupo="A")
+        term.post("/estudiante", id=BETA, grupo="B")
+    else:
+        term.ok("roster", term.file("lista.csv", f"Nombre;Grupo\n{ALFA};A\n{BETA};B"))
+    table = f"Nombre;Correo;Nota\n;alfa@example.org;6\n{stranger}"
+    term.ok("marks", "Examen", term.file("t.csv", table))
+    assert finals(term)["beta"][1]
+    term.ok("assign", "Examen")
+    assert not finals(term)["beta"][1]
+
+
+def test_moodles_gradebook_gives_no_maximum_and_the_teacher_is_told(term):
+    table = term.file("t.csv", f"Nombre,Tarea:Parcial (Real)\n{ALFA},6.30\n{BETA},3.50")
+    assert "does not export the maximum" in term.ok("marks", "Examen", table).out
+    assert exam(term, table, "--out-of", "7", "--yes") == [9, 5]
+
+
+@pytest.mark.parametrize("row", ["", f"{BETA};", f"{BETA};NP"])
+def test_whoever_is_left_with_no_mark_is_named(term, row):
+    said = term.ok("marks", "Examen", term.file("t.csv", f"Nombre;Nota\n{ALFA};6\n{row}"))
+    assert f"No mark, which counts 0: {BETA}." in said.out

@@ -146,6 +146,7 @@ def test_a_group_chosen_by_hand_is_kept_and_spelt_one_way(term):
 
 
 def test_a_student_imported_by_nbgrader_with_spaces_is_the_one_in_moodle(term):
+    term.without_late_rule()
     term.ok("release")
     with term.gradebook() as gradebook:
         gradebook.add_student(
@@ -189,6 +190,7 @@ def test_brightspace_keeps_one_student_and_their_last_attempt(term):
     ],
 )
 def test_a_roster_as_people_save_it(term, roster):
+    term.without_late_rule()
     term.ok("grade", UNIT, moodle_files(term, CLASS)[0])
     assert "New to the course: 1" in term.ok("roster", term.file("l.csv", roster)).out
     rows = json.loads(term.ok("export", "--final", "--format", "json").out)

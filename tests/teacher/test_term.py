@@ -141,7 +141,7 @@ def test_a_whole_term(course, tmp_path):
         "weight of examen went from 1 to 2",
     ]
     assert [appeal.index(part) for part in told] == sorted(appeal.index(part) for part in told)
-    assert "Alfa" not in appeal
+    assert [line for line in appeal.splitlines() if "Alfa" in line and "no copy" not in line] == []
 
     # Beta asks to be erased.
     archive, sheet = moodle_files(course, first)
@@ -151,7 +151,9 @@ def test_a_whole_term(course, tmp_path):
     assert "whole id" in course.run("forget", "beta", "--yes").err
     assert "beta" in finals(course)
     before = finals(course)
-    assert "Still names" not in course.ok("forget", "beta@example.org", "--yes").err
+    (left,) = course.ok("forget", "beta@example.org", "--yes").err.splitlines()
+    assert left.endswith("entregas.zip")  # It is the teacher's own file.
+    (course.root / "entregas.zip").unlink()
     assert not [
         name
         for name, data in unpacked(course.root)

@@ -18,7 +18,7 @@ from nbgrader.api import Gradebook
 
 from course.base.folder import CourseFolder
 from course.demo import mistakes_in, solved, with_mistakes
-from course.marks.marking import Given, Marking
+from course.marks.marking import MarkAndComment, Marking
 from course.notebook.unit import read_unit
 from course.pages.questions import questions_of
 from course.scaffold.launcher import LAUNCHER
@@ -73,7 +73,7 @@ def mark(root):
         unit, student = read_unit(folder := CourseFolder.at(root), UNIT), "Muestra Gemela (13)"
         question = next(q for q in questions_of(unit) if q.scheme)
         marking = Marking(folder, gradebook, unit, question.key, question.scheme.criteria)
-        marking.give({student: marking.marks()[student].version}, Given(ticks={"1": 1}))
+        marking.give({student: marking.marks()[student].version}, MarkAndComment(ticks={"1": 1}))
 
 
 def hand_in(root, name, sent, *options):
@@ -130,7 +130,7 @@ def make(sample):
         shutil.rmtree(folder)
 
 
-if __name__ == "__main__":
+def write_sample(make, target):
     with tempfile.TemporaryDirectory() as scratch:
         make(Path(scratch))
         with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_LZMA) as archive:
@@ -138,4 +138,8 @@ if __name__ == "__main__":
                 content = path.read_bytes()
                 content = FOLDERS.sub(b"", content) if "autograded" in path.parts else content
                 archive.writestr(path.relative_to(scratch).as_posix(), content)
-    Path(sys.argv[1]).write_bytes(packed.getvalue())
+    Path(target).write_bytes(packed.getvalue())
+
+
+if __name__ == "__main__":
+    write_sample(make, sys.argv[1])

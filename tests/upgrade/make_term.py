@@ -6,15 +6,11 @@ Every answer, name and comment in it is model-written.
 """
 
 import copy
-import io
 import json
 import os
 import shutil
 import sys
-import tempfile
 import time
-import zipfile
-from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
@@ -25,7 +21,7 @@ from tests.teacher.kit import CODE_ONLY, HALF_RIGHT, RIGHT, UNIT, Course, cell_o
 from tests.teacher.moodle import HEADER, Sent, grade, send_back
 from tests.teacher.test_moodle import download, saved
 from tests.teacher.test_term import PROSE, QUIZ
-from tests.upgrade.make_sample import FOLDERS, TOLD
+from tests.upgrade.make_sample import TOLD, write_sample
 
 TEAMS, BLIND = "equipos", "oculta"
 ZONE = "Europe/Madrid"
@@ -142,11 +138,4 @@ def make(sample):
 if __name__ == "__main__":
     os.environ["TZ"] = ZONE
     time.tzset()
-    with tempfile.TemporaryDirectory() as scratch:
-        make(Path(scratch))
-        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_LZMA) as archive:
-            for path in sorted(p for p in Path(scratch).rglob("*") if p.is_file()):
-                content = path.read_bytes()
-                content = FOLDERS.sub(b"", content) if "autograded" in path.parts else content
-                archive.writestr(path.relative_to(scratch).as_posix(), content)
-    Path(sys.argv[1]).write_bytes(packed.getvalue())
+    write_sample(make, sys.argv[1])

@@ -24,12 +24,16 @@ class Card:
 
 
 def show(request: Request) -> Reply:
-    results, cards, stale, past = request.read(), [], [], {}
+    results, cards, stale, past, undated = request.read(), [], [], {}, {}
     for unit in request.sittings(results):
         rows = results.hand_ins(unit.name)
         if any(row.outdated for row in rows):
             stale.append(unit.name)
-        cards += [_card(request, results, unit, row) for row in rows if row.is_in_doubt]
+        rows = [row for row in rows if row.is_in_doubt]
+        if len(dateless := [row for row in rows if _only_lacks_a_date(row)]) > 1:
+            undated[unit.name] = dateless
+            rows = [row for row in rows if not _only_lacks_a_date(row)]
+        cards += [_card(request, results, unit, row) for row in rows]
         if len(gone := _no_longer_met(results, unit.name)) > 1:
             past[unit.name] = gone
     people = results.people
@@ -38,9 +42,15 @@ def show(request: Request) -> Reply:
         cards=cards,
         stale=stale,
         past=past,
+        undated=undated,
         pairs=[(people[q.other], people[q.person]) for q in people.questions if q.other],
         unclaimed=[people[q.person] for q in people.questions if not q.other],
     )
+
+
+def _only_lacks_a_date(row: UnitResult) -> bool:
+    causes = {doubt.note.code for doubt in row.doubts}
+    return causes == {"newer_than_worksheet"} and row.status != "unreadable"
 
 
 def settle(request: Request, name: str) -> Reply:

@@ -14,7 +14,7 @@ from course.desk.piles import Pile, piles_of
 from course.desk.request import Reply, Request
 from course.desk.views.points import marking_of
 from course.grading.submission import cells_by_folder
-from course.marks.marking import MOST_CRITERIA, AnswerMark, Given, Marking, version_of
+from course.marks.marking import MOST_CRITERIA, AnswerMark, MarkAndComment, Marking, version_of
 from course.marks.result import Results
 from course.notebook.rubric import Criterion
 from course.pages.markdown import pictures_named_in, render_answer
@@ -56,7 +56,7 @@ def give(request: Request, name: str, number: str) -> Reply:
         raise HTTPError(400) from error
     score = number_in(request["score"], marking.points) if request["score"] else None
     return _shared_mark(
-        marking.give(seen, Given(score, ticks, request["comment"].replace("\r\n", "\n")))
+        marking.give(seen, MarkAndComment(score, ticks, request["comment"].replace("\r\n", "\n")))
     )
 
 
@@ -118,6 +118,6 @@ def _pile(pile: Pile, names: dict[str, str]) -> dict[str, object]:
 
 
 def _shared_mark(marks: dict[str, AnswerMark]) -> dict[str, object]:
-    any_one = next(iter(marks.values()), None) or AnswerMark(Given(), False, None, "")
+    any_one = next(iter(marks.values()), None) or AnswerMark(MarkAndComment(), False, None, "")
     seen = {folder: mark.version for folder, mark in marks.items()}
     return {"given": asdict(any_one.given), "pending": any_one.pending, "seen": seen}

@@ -10,7 +10,7 @@ from course.base.numbers import number_in
 from course.desk.piles import work_on
 from course.desk.request import Reply, Request
 from course.grading.submission import cells_by_folder
-from course.marks.marking import MOST_CRITERIA, AnswerMark, Given, Marking, answer_mark
+from course.marks.marking import MOST_CRITERIA, AnswerMark, MarkAndComment, Marking, answer_mark
 from course.marks.result import Results
 from course.notebook.student_cells import OwnCell, StudentCells
 from course.notebook.unit import Unit
@@ -81,5 +81,5 @@ def add_typed_points(request: Request, unit: Unit, folder: str) -> None:
         if score != (number_in(shown, float("inf")) if shown else None):
             marking = marking_of(request, unit, question)
             now = marking.marks(folder).get(folder)
-            given = Given(score, None, now.given.comment if now else "")
+            given = MarkAndComment(score, None, now.given.comment if now else "")
             marking.add({folder: request[f"version-{number}"]}, given)

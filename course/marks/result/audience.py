@@ -45,7 +45,3 @@ class Audience:
         if self._dated and "" not in self._dated:
             return Counts.NO if group else Counts.UNSURE
         return Counts.YES
-
-    def has_none_of_their_group(self, person: Person) -> bool:
-        """Whether the lists are all of other groups, and the teacher has not said who it is for."""
-        return self._named is None and self.without_work(person) is Counts.NO

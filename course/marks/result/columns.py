@@ -10,6 +10,7 @@ from course.marks.facts import OutsideMark
 from course.marks.result import Results
 from course.marks.result.audience import Audience
 from course.marks.result.people import Person
+from course.people.names import plain
 
 
 @dataclass(slots=True)
@@ -30,6 +31,8 @@ class Column:
             if person := results.people.get(row.person):
                 self._rows[person.id][row.person] = row
         self._audience = Audience(name, self._rows, results.people, results.in_force)
+        listed = [results.people[id] for id in self._rows]
+        self._groups = {plain(person.first_group or person.group) for person in listed}
 
     def version_for(self, person: Person) -> str:
         """What an override names, so that it gives way to a later table."""
@@ -60,7 +63,12 @@ class Column:
             part.notes.append(Note("several_marks", marks=[f"{m:g}" for m in sorted(marks)]))
         if any(row.is_pending for row in rows):
             part.notes.append(Note("attempt_pending"))
-        if not rows and self._audience.has_none_of_their_group(person):
+        is_group_absent = person.group and plain(person.group) not in self._groups
+        if (
+            not rows
+            and is_group_absent
+            and self._results.in_force.groups_set.get(self.name) is None
+        ):
             part.notes.append(Note("column_may_not_be_set", group=person.group))
         part.provisional = bool(part.notes)
         return part

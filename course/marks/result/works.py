@@ -188,15 +188,14 @@ class Works:
             yield OpenDoubt(doubt.key, doubt.cause)
         if work.sender and not work.sender.participant and len(self._people.owners[place]) > 1:
             yield derived(Note("default_team_work", review=True))
-        if dating is None:
-            if is_superseded(work.version, self._arrivals.get(place, [])):
-                yield derived(Note("earlier_work_back", review=True))
-            return
-        if (dating.own or dating.latest).handed_in is False:
+        is_moodles = dating or (work.sender and work.sender.lms == "moodle")
+        if dating and (dating.own or dating.latest).handed_in is False:
             yield derived(Note("only_a_draft", review=True))
-        elif dating.own is None and self._record.rules.percent_per_day:
+        elif is_moodles and not (dating and dating.own) and self._record.rules.percent_per_day:
             yield derived(Note("newer_than_worksheet", review=True))
-        if dating.is_behind:
+        if dating is None and is_superseded(work.version, self._arrivals.get(place, [])):
+            yield derived(Note("earlier_work_back", review=True))
+        if dating and dating.is_behind:
             time = dating.latest.time
             when = spelt(time, zone) if time else "?"
             yield derived(Note("newer_in_moodle", date=when, review=True), time)
