@@ -61,7 +61,8 @@ def export_to_moodle(
 ) -> Sent:
     """Import the unit's worksheet, or its resit's, and give each row the mark that counts.
 
-    With a group, the rows of all other students are left out.
+    Only rows with a mark go back, as Moodle would take any other's stale cells for an edit.
+    With a group, only its students' do.
     """
     sitting, is_sure = sitting_of(read_results(course, gradebook, [unit]), unit, worksheet)
     imported = import_delivery(course, gradebook, sitting, None, worksheet)
@@ -87,6 +88,7 @@ def export_to_moodle(
     lines = [line for line in lines if only is None or students.get(line.participant) in only]
 
     marks: dict[str, float | None] = {}
+    filled: list[Line] = []
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for line in lines:
             id = students.get(line.participant, "")
@@ -103,7 +105,9 @@ def export_to_moodle(
                 _fill(line, result, sent, labels_of(unit))
                 _attach(archive, course, results, sitting, attempts[id], line, sent)
                 marks[id] = result.mark
-    sent.rows, sheet = len(lines), Worksheet(worksheet.header, lines).encode()
+                filled.append(line)
+    sent.rows, sent.filled = len(lines), len(filled)
+    sheet = Worksheet(worksheet.header, filled).encode()
     sent.worksheet, sent.feedback = _free_names(output, unit, lines)
     write_files(output, {sent.worksheet.name: sheet, sent.feedback.name: buffer.getvalue()})
     for path in (sent.worksheet, sent.feedback):
@@ -166,7 +170,6 @@ def _fill(line: Line, result: UnitResult, sent: Sent, labels: dict[str, str]) ->
         sent.people["grade_replaced"].append(f"{line.label}, {earlier} → {line['grade']}")
     if not float(line["grade"]):
         sent.people["zero_may_drop"].append(line.label)
-    sent.filled += 1
 
 
 def _attach(

@@ -262,13 +262,16 @@ class Terms(RuleBasedStateMachine):
 
         def export(sheet):
             out = self.scratch / "out"
+            self.exported = read_worksheet(sheet)
             self.sent = export_to_moodle(
-                self.course, self.gradebook, unit, read_worksheet(sheet), out, False
+                self.course, self.gradebook, unit, self.exported, out, False
             )
 
         self.take(sitting, rows=True, how=export)
         results = self.results()
-        for line in read_worksheet(self.sent.worksheet).lines:
+        rows = csv.DictReader(self.sent.worksheet.read_text("utf-8-sig").splitlines())
+        grades = {row["Identificador"]: row["Calificación"] for row in rows}
+        for line in self.exported.lines:
             if not line["email"]:
                 continue
             who = line["email"].partition("@")[0]
@@ -276,8 +279,9 @@ class Terms(RuleBasedStateMachine):
             is_due = result.status == "graded" and (
                 sitting != RESIT or self.term.resit_version(who)
             )
-            assert line["grade"] == (f"{rounded(result.mark):.2f}" if is_due else "")
-            if line["grade"] or (result.status == "missing" and sitting != RESIT):
+            grade = grades.get(line["identifier"], "")
+            assert grade == (f"{rounded(result.mark):.2f}" if is_due else "")
+            if grade or (result.status == "missing" and sitting != RESIT):
                 self.term.returned.add((unit.name, who))
 
     @precondition(lambda self: self.sheets)

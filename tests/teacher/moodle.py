@@ -4,6 +4,7 @@ import csv
 import json
 from dataclasses import dataclass
 
+from course.moodle.worksheet import read_worksheet
 from tests.teacher.kit import UNIT
 from tests.teacher.test_moodle import download, saved
 
@@ -46,11 +47,13 @@ def grade(course, people, *options, first_id=100, unit=UNIT):
 
 
 def send_back(course, first_id=100, *options, unit=UNIT):
-    """Each row's grade and comment, by email."""
+    """Each row's grade and comment, by email. Both are empty for a row that was left out."""
     sheet = course.root.parent / f"hoja-{first_id}.csv"
     course.ok("export", unit, "--moodle", sheet, "--output", f"out-{first_id}", *options)
     text = (course.root / f"out-{first_id}" / f"{unit}-worksheet.csv").read_text("utf-8")
-    return {row[2].partition("@")[0]: (row[4], row[8]) for row in csv.reader(text.splitlines()[1:])}
+    sent = {row[2]: (row[4], row[8]) for row in csv.reader(text.splitlines()[1:])}
+    emails = [line["email"] for line in read_worksheet(sheet).lines]
+    return {email.partition("@")[0]: sent.get(email, ("", "")) for email in emails}
 
 
 def finals(course, *options):

@@ -8,6 +8,7 @@ import zipfile
 import nbformat
 import pytest
 
+from course.moodle.worksheet import read_worksheet
 from tests.teacher.kit import CODE_ONLY, RIGHT, UNIT, Course, snapshot
 
 HEADERS = {
@@ -75,7 +76,9 @@ def send(course, content, *options, unit=UNIT):
     if result.code == 0:
         text = (course.root / "out" / f"{unit}-worksheet.csv").read_text("utf-8")
         result.table = list(csv.reader(io.StringIO(text)))
-        result.grades = [row[4] for row in result.table[1:]]
+        grades = {row[0]: row[4] for row in result.table[1:]}
+        listed = read_worksheet(course.root / "hoja.csv").lines
+        result.grades = [grades.get(line["identifier"], "") for line in listed]  # "" if left out.
     return result
 
 
@@ -100,8 +103,8 @@ def test_the_round_trip(graded):
 
     assert result.grades == GRADES
     assert result.table[1][8] == "Un comentario anterior. Nota: 8 de 10. La corrección va adjunta."
-    assert [row[:4] + row[5:8] for row in result.table] == [row[:4] + row[5:8] for row in original]
-    assert result.table[4:] == original[4:]
+    kept = [row[:4] + row[5:8] for row in original[:4]]  # The header, and the rows with a mark.
+    assert [row[:4] + row[5:8] for row in result.table] == kept
     assert all(name in result.err for name in ["Pendiente", "Rota", "Ausente"])
     with zipfile.ZipFile(graded.root / "out" / f"{UNIT}-feedback.zip") as archive:
         assert archive.namelist() == [
@@ -120,7 +123,7 @@ def test_worksheets_as_people_save_them(graded, language, delimiter, encoding):
     rows = table(CLASS, language)
     rows[6][4] = "7,5"
     result = send(graded, saved([["Notas"], [], *rows, [""] * 9], delimiter, encoding))
-    assert result.grades == [*GRADES[:5], "7.5"]
+    assert result.grades == GRADES
     assert result.table[0] == rows[0]
     assert result.table[1][8].startswith("Nota: 8 de 10")
     assert result.table[1][1] == "Muestra Íñiga"
@@ -220,7 +223,7 @@ def test_a_grade_that_moodle_already_has_is_never_changed_or_kept_in_silence(gra
     rows = table(CLASS)
     rows[1][4], rows[2][4], rows[3][4], rows[4][4] = "80,0", "95,00", "40", "55,00"
     result = send(graded, saved(rows))
-    assert result.grades[:4] == [*GRADES[:3], "55.00"]
+    assert result.grades[:4] == [*GRADES[:3], ""]
     assert "Moodle has: Muestra Gemela (Participante12), 95,00 → 80.00.\n" in result.err
     assert "(Participante14) [Moodle: 55,00]" in result.err
 

@@ -11,6 +11,7 @@ import nbformat
 import pytest
 
 from course.base.folder import CONFIG_FILE, CourseFolder
+from course.moodle.worksheet import read_worksheet
 from course.scaffold.shipped import content_digest, shipped_files
 from tests.teacher.kit import ROOT, run_in, snapshot
 from tests.upgrade.make_sample import EDITED, TOLD, UNIT, UNTOUCHED
@@ -53,8 +54,12 @@ def assert_as_it_was(folder):
         assert moves(ok(folder, "log").out) == moves(logged) != []
     ok(folder, "export", UNIT, "--moodle", "../hoja.csv", "--output", "out")
     name = f"{UNIT}-worksheet.csv"
-    sent = (folder.parent / "para-moodle" / name).read_bytes()
-    assert (folder / "out" / name).read_bytes() == sent
+    then, now = (
+        read_worksheet(out / name) for out in [folder.parent / "para-moodle", folder / "out"]
+    )
+    assert [line.cells for line in now.lines] == [
+        line.cells for line in then.lines if line["grade"]
+    ]
     page = folder / "feedback" / "Muestra Gemela (12)" / UNIT / f"{UNIT}.html"
     assert "Falta el 98 %." in page.read_text("utf-8")
 
