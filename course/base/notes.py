@@ -41,7 +41,11 @@ def listed(
     names: Sequence[Phrase], language: Language = "en", labels: Mapping[str, str] = {}
 ) -> str:
     parts = [str(_worded(name, language, labels)) for name in names[:_LISTED]]
-    some = ("; " if any(", " in part for part in parts) else ", ").join(parts)
+    separator = "; " if any(", " in part for part in parts) else ", "
+    are_sentences = all(isinstance(name, Note) for name in names) and all(
+        p.endswith(".") for p in parts
+    )
+    some = (" " if are_sentences else separator).join(parts)
     more = Note("more", some=some, count=len(names) - _LISTED)
     return more.worded(language) if len(names) > _LISTED else some
 

@@ -2,11 +2,11 @@
 
 import os
 import time
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -73,10 +73,12 @@ class Desk:
             shown = title if bearers[title] == 1 else f"{name}. {title}"
             self.titles |= {name: shown, name + RESIT: f"{shown} (recuperación)"}
 
-    def worded(self, note: Note, unit: str = "") -> str:
-        """In Spanish, with people's names for units and for that unit's cells."""
+    def worded(self, note: Note, unit: str = "", people: dict[str, str] | None = None) -> str:
+        """In Spanish, with names in place of the ids of units, that unit's cells and people."""
         units = {name: f"«{title}»" for name, title in self.titles.items()}
-        return note.worded("es", units | self._labels.get(unit.removesuffix(RESIT), {}))
+        return note.worded(
+            "es", ChainMap(self._labels.get(unit.removesuffix(RESIT), {}), units, people or {})
+        )
 
     def is_backup_due(self) -> bool:
         if is_due := time.monotonic() - self._backed_up > _SECONDS_BETWEEN_BACKUPS:
@@ -166,11 +168,12 @@ class Request(ExitStack):
 
     def page(self, template: str, **values: object) -> str:
         zone = self.results.record.zone if self.results else None
+        names = self.names()
         return render(
             template,
             titles=self.desk.titles,
-            worded=self.desk.worded,
-            names=self.names(),
+            worded=partial(self.desk.worded, people=names),
+            names=names,
             when=lambda instant: spelt(instant, zone) if zone else "",
             course=self.course.root.name,
             **values,
@@ -182,7 +185,7 @@ class Request(ExitStack):
         """Have the browser load this page again, or another, and say this and what moved."""
         if change and (moved := change.moved()):
             notes += (Note("marks_moved", count=len(moved), notes=moved),)
-        return {"said": [self.desk.worded(note, unit) for note in notes], "go": go}
+        return {"said": [self.desk.worded(note, unit, self.names()) for note in notes], "go": go}
 
 
 def render(template: str, **values: object) -> str:

@@ -3,6 +3,7 @@
 import glob
 import re
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,7 +18,9 @@ from course.erasing.mentions import Mentions, files_that_mention
 from course.export.register import our_exports, register
 from course.imports.kept_worksheets import folder_of_worksheets
 from course.intake.store import REPLACED
+from course.marks.decisions import Extension
 from course.marks.result import Results
+from course.marks.result.lateness import DAY, seconds_after
 from course.marks.result.people import Person
 from course.marks.store.backups import folder_of_backups
 from course.marks.store.change import Change
@@ -42,6 +45,7 @@ def forget(course: CourseFolder, gradebook: Gradebook, id: str) -> list[Path]:
     with Change(course, gradebook, units) as change:
         people, person = change.results.people, change.results.people[id]
         check_can_forget(change.results, person)
+        change.add(*_extensions_for_teammates(change.results, person))
     mentions = Mentions(people, person)
     forgotten = Forgotten(course)
     senders = [work.sender for work in mentions.works if work.sender]
@@ -68,6 +72,22 @@ def forget(course: CourseFolder, gradebook: Gradebook, id: str) -> list[Path]:
     for unit in units:
         refresh(course, results, unit)
     return files_that_mention(course, mentions)
+
+
+def _extensions_for_teammates(results: Results, person: Person) -> Iterator[Extension]:
+    """A team had the latest of its members' dates, and must not lose it with this member."""
+    in_force = results.in_force
+    for work in person.works:
+        owners = results.people.owners[work.sitting, work.folder]
+        if not (rest := [id for id in owners if id != person.id]):
+            continue
+        due, days = in_force.deadline_of_team(work.sitting, owners)
+        due_left, days_left = in_force.deadline_of_team(work.sitting, rest)
+        if due and due_left:
+            days += seconds_after(due_left, due, results.record.zone) / DAY
+        if days != days_left:
+            said = [Note("team_keeps_its_date")]
+            yield Extension(sitting=work.sitting, folder=work.folder, days=days, said=said)
 
 
 def _remove_folders(course: CourseFolder, mentions: Mentions) -> None:

@@ -91,7 +91,9 @@ def _texts_in(path: Path) -> Iterator[str]:
 
 def _text_of(content: bytes) -> str:
     """Less its pictures, and other long runs of characters that are no words."""
-    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    text = (
+        UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+    )
     return re.sub(r"[\w+/=]{200,}", " ", text)
 
 

@@ -102,8 +102,8 @@ def export_to_moodle(
                 if result and result.status == "missing":
                     marks[id] = None
             elif result:
-                _fill(line, result, sent, labels_of(unit))
-                _attach(archive, course, results, sitting, attempts[id], line, sent)
+                has_page = _attach(archive, course, results, sitting, attempts[id], line, sent)
+                _fill(line, result, sent, labels_of(unit), has_page)
                 marks[id] = result.mark
                 filled.append(line)
     sent.rows, sent.filled = len(lines), len(filled)
@@ -161,12 +161,14 @@ def _why_withheld(line: Line, result: UnitResult | None, provisional: bool) -> s
     return None
 
 
-def _fill(line: Line, result: UnitResult, sent: Sent, labels: dict[str, str]) -> None:
+def _fill(
+    line: Line, result: UnitResult, sent: Sent, labels: dict[str, str], has_page: bool
+) -> None:
     score, earlier = result.score or 0.0, line["grade"]
     if score > result.max_score:
         sent.people["capped_for_moodle"].append(line.label)
     why = [note.worded("es", labels) for note in result.adjustments]
-    if fill(line, score, result.max_score, result.is_final, why):
+    if fill(line, score, result.max_score, result.is_final, why, has_page):
         sent.people["grade_replaced"].append(f"{line.label}, {earlier} → {line['grade']}")
     if not float(line["grade"]):
         sent.people["zero_may_drop"].append(line.label)
@@ -180,9 +182,10 @@ def _attach(
     attempt: UnitResult,
     line: Line,
     sent: Sent,
-) -> None:
+) -> bool:
+    """Returns whether there was a page to attach."""
     if not attempt.folder:
-        return
+        return False
     hand_ins, place = results.people.hand_ins, (sitting.name, attempt.folder)
     sender = hand_ins.works[place].sender
     if sender and hand_ins.about[place]:
@@ -191,8 +194,9 @@ def _attach(
         name, number = line["name"] or line["identifier"], line.participant
     if not number:
         sent.people["default_team"].append(line.label)
-        return
+        return False
     sent.has_teams |= bool(attempt.team)
+    has_page = False
     for master in sitting.masters:
         entry = feedback_entry(name, number, master.name)
         page = page_path(course, attempt.folder, sitting.name, master.name)
@@ -200,3 +204,5 @@ def _attach(
             sent.people["without_a_page"].append(line.label)
         elif entry not in archive.NameToInfo:  # A team shares one entry.
             archive.write(page, entry)
+        has_page |= entry in archive.NameToInfo
+    return has_page

@@ -15,7 +15,7 @@ from course.marks.deciding import change_rules
 from course.marks.decisions import ColumnRemoval
 from course.marks.facts import Import, OutsideMark
 from course.marks.result import Results
-from course.marks.result.columns import Part, columns_of
+from course.marks.result.columns import Column, Part, columns_of
 from course.marks.store.change import Change
 from course.people.forgotten import Forgotten
 from course.people.names import plain
@@ -42,6 +42,9 @@ def plan_column(
         raise CourseError(Note("odd_column_name"))
     name = column_called(results, name) or name
     plan, column = Plan(results, Forgotten(course), name, [path]), columns_of(results).get(name)
+    if column:
+        _check_scale(results, column, table)
+    plan.entry.out_of = table.maximum
     entries = [entry for entry in table.entries if plan.admits(entry.who.name, entry.who.email)]
     matches = match_rows(plan, [entry.who for entry in entries])
 
@@ -71,19 +74,22 @@ def plan_column(
         sightings.append(sighting := plan_person(plan, rows[key], match, is_from_roster=False))
         person = results.people[match.id] if match.id else None
         has_row = bool(column and person and column.has_row_for(person))
-        before = column.mark_of(person) if column and person else Part()
+        before = column.mark_in_tables(person) if column and person else Part()
+        counting = column.mark_of(person) if column and person else Part()
         mark = max((entry.mark for entry in own if entry.mark is not None), default=None)
         if mark is None and not any(entry.is_absent for entry in own):
             mark = before.mark
         if is_pending := any(entry.is_pending for entry in own):
             pending.append(sighting.person)
-        if before.mark not in (None, mark):
+        # A row that says what it said before leaves a mark set by hand alone.
+        is_same = (mark, is_pending) == (before.mark, before.provisional)
+        if is_same and (has_row or counting != before):
+            continue
+        plan.add(OutsideMark(column=name, person=sighting.person, mark=mark, is_pending=is_pending))
+        if counting.mark not in (None, mark):
+            code = "went" if counting == before else "went_from_by_hand"
             replaced.append(
-                Note("went", cell=sighting.person, before=shown(before.mark), now=shown(mark))
-            )
-        if not has_row or (mark, is_pending) != (before.mark, before.provisional):
-            plan.add(
-                OutsideMark(column=name, person=sighting.person, mark=mark, is_pending=is_pending)
+                Note(code, cell=sighting.person, before=shown(counting.mark), now=shown(mark))
             )
     if plan.rows:
         plan.add(*sightings)
@@ -92,7 +98,7 @@ def plan_column(
     plan.notes = [
         Note("column_filled", column=name, count=len(rows), title=table.title, scale=scale)
     ]
-    if table.hides_maximum:
+    if table.is_maximum_assumed and table.title.casefold().endswith("(real)"):
         plan.notes.append(Note("maximum_assumed"))
     plan.notes += unread_sheets(path, table.unread_sheets)
     several = [
@@ -110,11 +116,18 @@ def plan_column(
     return ColumnPlan(plan, replaced)
 
 
+def _check_scale(results: Results, column: Column, table: MarkTable) -> None:
+    """A table that names no maximum is out of 10, unless the column's last one was not."""
+    earlier = {one.id: one.out_of for one in results.record[Import]}.get(column.last_import)
+    if table.is_maximum_assumed and earlier not in (None, table.maximum):
+        raise CourseError(Note("maximum_needed", column=column.name, earlier=earlier))
+
+
 def remove_column(change: Change, typed: str) -> Note:
     """Its weight goes with it."""
     if (name := column_called(change.results, typed)) is None:
         raise CourseError(Note("no_column", column=typed))
-    last = max((row.id for row in change.results.record[Import]), default=0)
+    last = change.results.record.last_import
     note = Note("column_removed", column=name)
     change.add(ColumnRemoval(sitting=name, last_import=last, said=[note]))
     weights = change.results.record.rules.weights

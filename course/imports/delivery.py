@@ -42,7 +42,7 @@ def import_delivery(
     files = [file for file in (download, worksheet and worksheet.file) if file]
     results = read_results(course, gradebook, [sitting])
     plan = Plan(results, Forgotten(course, readmit), sitting.name, files)
-    current, erased = plan_worksheet(plan, worksheet) if worksheet else ([], [])
+    current, erased = plan_worksheet(plan, worksheet, not download) if worksheet else ([], [])
 
     def store() -> Change:
         with Change(course, gradebook, [sitting]) as change:

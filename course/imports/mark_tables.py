@@ -54,7 +54,7 @@ class MarkTable:
     maximum: float | None  # None where each row has its own.
     has_attempts: bool  # A quiz's, where one student may have several rows.
     unread_sheets: list[str]
-    hides_maximum: bool  # Moodle's gradebook, whose marks may be out of anything.
+    is_maximum_assumed: bool  # Neither the table nor the teacher gave one.
 
 
 def read_marks(path: Path, name: str, column: str = "", out_of: float | None = None) -> MarkTable:
@@ -65,13 +65,14 @@ def read_marks(path: Path, name: str, column: str = "", out_of: float | None = N
     chosen = [(table, _column_of_marks(table, name, column)) for table in tables]
     unread += [table.sheet for table, at in chosen if at is None]
     entries, titles, maxima, has_attempts = [], [], set[float | None](), False
+    is_assumed = False
     for table, at in chosen:
         if at is None:
             continue
         stated = _STATED.search(title_of(table.header[at]))
         maximum = out_of or (read_number(stated[1]) if stated else None)
         if maximum is None and not _columns(table, _MAXIMUM):
-            maximum = 10.0
+            maximum, is_assumed = 10.0, True
         entries += [_entry(table, who, at, maximum, bool(stated)) for who in people_in(table)]
         has_attempts |= bool(stated and who_columns(table.header)["email"])
         titles.append(table.header[at])
@@ -85,8 +86,7 @@ def read_marks(path: Path, name: str, column: str = "", out_of: float | None = N
     if not entries:
         raise CourseError(Note("nobody_listed", file=path))
     shared_maximum = maxima.pop() if len(maxima) == 1 else None
-    hides_maximum = not out_of and title_of(titles[0]).endswith("(real)")
-    return MarkTable(entries, titles[0], shared_maximum, has_attempts, unread, hides_maximum)
+    return MarkTable(entries, titles[0], shared_maximum, has_attempts, unread, is_assumed)
 
 
 def _columns(table: Table, pattern: re.Pattern[str]) -> list[int]:

@@ -23,7 +23,7 @@ class Plan:
     ) -> None:
         self.record, self.people, self.forgotten = copy(results.record), results.people, forgotten
         self.entry = Import(
-            id=max((row.id for row in self.record[Import]), default=0) + 1,
+            id=self.record.last_import + 1,
             time=self.record.now,
             author=author(),
             part=part,

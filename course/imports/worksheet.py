@@ -16,7 +16,9 @@ from course.people.likeness import Identity
 from course.people.names import as_downloaded
 
 
-def plan_worksheet(plan: Plan, worksheet: Worksheet) -> tuple[list[Line], list[Line]]:
+def plan_worksheet(
+    plan: Plan, worksheet: Worksheet, is_alone: bool
+) -> tuple[list[Line], list[Line]]:
     """Returns the lines that are no older than what the course has, and those of erased people."""
     sitting, rows = plan.entry.part, participants_in(worksheet, plan.record.zone)
     lines = {line.participant: line for line in worksheet.lines}
@@ -29,6 +31,8 @@ def plan_worksheet(plan: Plan, worksheet: Worksheet) -> tuple[list[Line], list[L
 
     matcher = _Matcher(plan, rows)
     matcher.check_is_this_assignments(worksheet)
+    if is_alone:
+        matcher.check_is_no_other_units(worksheet)
     current, older = [], []
     for row in rows:
         history = plan.people.hand_ins.histories.get((sitting, row.participant), [])
@@ -114,10 +118,26 @@ class _Matcher:
             }
             renumbered += bool(known) and row.participant not in known
         own = rows_of_its_own(self._people, self._sitting, worksheet)[0]
-        if self._by_number and renumbered > own:
+        if self._by_number and (renumbered > own or 2 * renumbered > len(self._rows)):
             raise CourseError(
                 Note("worksheet_of_other_assignment", file=worksheet.file, unit=self._sitting)
             )
+
+    def check_is_no_other_units(self, worksheet: Worksheet) -> None:
+        """With no work here to vouch for it, it may repeat hand-ins that another sitting has."""
+        if any(rows_of_its_own(self._people, self._sitting, worksheet)):
+            return
+        dated = {(row.participant, row.email, row.time) for row in self._rows if row.time}
+        repeats = Counter(
+            sitting
+            for (sitting, _), history in self._people.hand_ins.histories.items()
+            if any((row.participant, row.email, row.time) in dated for row in history)
+        )
+        for sitting, count in repeats.most_common(1):
+            if 2 * count > len(dated):
+                raise CourseError(
+                    Note("worksheet_of_other_unit", file=worksheet.file, unit=sitting)
+                )
 
     def id_of(self, row: Participant) -> str:
         """Whose row it is: someone known, or someone new, of whom the teacher may be asked."""

@@ -12,7 +12,6 @@ from course.base.numbers import number_in, rounded
 from course.base.rules import write_rules
 from course.marks import decisions as d
 from course.marks.facts import LeftOut
-from course.marks.result.columns import columns_of
 from course.marks.result.people import Person
 from course.marks.result.resits import version_of
 from course.marks.result.unit_result import UnitResult
@@ -90,8 +89,12 @@ def override(
     reason: str,
     seen: str | None = None,
     whole_team: bool = False,
+    over_resit: bool = True,
 ) -> Note:
-    """Set their mark for the unit, out of 10; with no mark, go back to its points."""
+    """Set their mark for the unit, out of 10; with no mark, go back to its points.
+
+    Without `over_resit`, it is only the first attempt's, which a resit may still replace.
+    """
     result, results = _attempt(change, sitting, person, seen), change.results
     folder = result.folder if whole_team or not result.team else ""
     decision = _fixed_mark(sitting, person, typed_mark, reason)
@@ -100,7 +103,7 @@ def override(
     decision.doubts = [doubt.key for doubt in result.doubts + (earned.doubts if earned else [])]
     if result.override:
         decision.doubts += result.override.doubts
-    if not sitting.endswith(RESIT):
+    if over_resit and not sitting.endswith(RESIT):
         decision.resit = version_of(results.of_sitting(sitting + RESIT).get(person.id))
     _add_to_nbgrader(change, sitting)
     change.add(decision)
@@ -112,7 +115,7 @@ def override_outside(
 ) -> Note:
     """Set their mark in a column; with no mark, go back to the table's."""
     decision = _fixed_mark(column, person, typed_mark, reason)
-    decision.work = columns_of(change.results)[column].version_for(person)
+    decision.last_import = change.results.record.last_import
     change.add(decision)
     return decision.said[0]
 

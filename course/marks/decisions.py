@@ -41,6 +41,7 @@ class Override(Decision):
     work: str = ""
     doubts: list[str] = field(default_factory=list)  # The keys of those that were open.
     resit: str = ""  # The second attempt that there was, which it also overrules.
+    last_import: int = 0  # In a column of marks: it overrules the tables up to this one.
 
 
 @dataclass(slots=True, kw_only=True)

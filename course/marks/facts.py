@@ -28,6 +28,7 @@ class Import:
     has_changes: bool = True
     can_be_undone: bool = True
     zone: str = ""  # The time zone in which its dates were read, if it had any.
+    out_of: float | None = None  # What a table of marks was read as being out of.
     token: str = ""  # Tells its files, while they wait to be moved in, from those of a failed one.
 
 

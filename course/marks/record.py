@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from zoneinfo import ZoneInfo
 
 from course.base.rules import Rules
+from course.marks.facts import Import
 
 Row = TypeVar("Row")
 Place = tuple[str, str]  # A sitting, and a folder or a person.
@@ -75,6 +76,11 @@ class Record:
         """One to which rows can be added without adding them to this."""
         rows = defaultdict(list, {kind: list(rows) for kind, rows in self._rows.items()})
         return replace(self, _rows=rows)
+
+    @property
+    def last_import(self) -> int:
+        """Its id, even if it was undone; 0 if there has been none."""
+        return max((row.id for row in self[Import]), default=0)
 
     def add(self, rows: Iterable[Any]) -> None:
         for row in rows:

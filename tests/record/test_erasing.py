@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from tests.record.kit import EIGHT, FOUR, SECOND
 from tests.teacher.kit import RIGHT, UNIT
 from tests.teacher.moodle import Sent, finals, grade, moodle_files, send_back
@@ -65,3 +67,18 @@ def test_a_namesake_keeps_the_work_that_lies_in_the_erased_ones_folder(term):
     term.ok("forget", "alfa@example.org", "--yes")
     assert finals(term) == {"otra": (4, False)}
     assert not [name for name, data in unpacked(term.root) if b"alfa@" in data]
+
+
+@pytest.mark.parametrize(
+    "granted", [("due", "14/10/2026 12:00", "--group", "B"), ("extend", "beta", "2")]
+)
+def test_a_team_keeps_the_date_that_it_owed_to_an_erased_member(term, granted):
+    roster = "Nombre;Correo;Grupo\nMuestra Alfa;alfa@example.org;A\nMuestra Beta;beta@example.org;B"
+    term.ok("roster", term.file("lista.csv", roster))
+    term.ok("due", UNIT, "12/10/2026 12:00")
+    term.ok(granted[0], UNIT, *granted[1:])
+    sheet = term.team_sheet({"alfa": "Azul", "beta": "Azul"}, time="15/10/2026 10:00")
+    term.ok("grade", UNIT, term.moodle_zip({"Azul_1": EIGHT}), "--worksheet", sheet)
+    assert finals(term)["alfa"] == (7, False)
+    term.ok("forget", "beta@example.org", "--yes")
+    assert finals(term) == {"alfa": (7, False)}

@@ -169,3 +169,16 @@ def test_a_bare_download_of_strangers_is_a_question(term):
     assert finals(term)["Otra Uno"] == (8, True)
     term.press(term.get("/dudas"), "Son estudiantes nuevos")
     assert finals(term)["Otra Uno"] == (8, False)
+
+
+def test_another_units_worksheet_is_refused_by_a_unit_with_no_work(term):
+    grade(term, CLASS)
+    said = term.run("grade", SECOND, "--worksheet", term.root.parent / "hoja-100.csv")
+    assert f"is the worksheet of {UNIT}" in said.err
+
+
+def test_the_names_of_a_blind_resit_are_refused_by_the_first_sitting(term):
+    grade(term, CLASS)
+    term.ok("grade", UNIT, term.moodle_zip({"Participante_200": FOUR, "Participante_201": FOUR}))
+    said = term.run("grade", UNIT, "--worksheet", moodle_files(term, CLASS, 200)[1])
+    assert "If it is the resit's" in said.err

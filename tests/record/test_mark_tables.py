@@ -191,3 +191,27 @@ def test_moodles_gradebook_gives_no_maximum_and_the_teacher_is_told(term):
 def test_whoever_is_left_with_no_mark_is_named(term, row):
     said = term.ok("marks", "Examen", term.file("t.csv", f"Nombre;Nota\n{ALFA};6\n{row}"))
     assert f"No mark, which counts 0: {BETA}." in said.out
+
+
+def test_a_mark_set_by_hand_gives_way_only_to_a_table_that_changes_its_row(term):
+    def table(alfa, beta):
+        return term.file("t.csv", f"Nombre;Nota\n{ALFA};{alfa}\n{BETA};{beta}")
+
+    exam(term, table(5, 1))
+    term.ok("override", "Examen", "alfa", "8", "--reason", "Revisión")
+    assert exam(term, table(5, 2), "--yes") == [8, 2]
+    assert "8, which you set by hand, → 6" in term.run("marks", "Examen", table(6, 2)).out
+    assert exam(term, table(6, 2), "--yes") == [6, 2]
+    term.ok("undo")
+    assert finals(term)["alfa"] == (8, False)
+    exam(term, table(6, 2), "--yes")
+    term.ok("override", "Examen", "alfa", "7", "--reason", "Otra revisión")
+    term.ok("undo")
+    assert finals(term)["alfa"] == (7, False)
+
+
+def test_a_second_table_is_not_read_on_another_scale_unasked(term):
+    exam(term, term.file("a.csv", f"Nombre;Nota\n{ALFA};10"), "--out-of", "20")
+    second = term.file("b.csv", f"Nombre;Nota\n{BETA};8")
+    assert "was out of 20" in term.run("marks", "Examen", second).err
+    assert exam(term, second, "--out-of", "20") == [5, 4]

@@ -561,7 +561,7 @@ class Terms(RuleBasedStateMachine):
             assert (score, maximum, status) == (result.score, result.max_score, result.status)
             assert next(f for f in finals if f["student"] == id)["marks"].get(unit) == result.mark
 
-        desk = SimpleNamespace(course=self.course, titles={}, worded=lambda *_: "")
+        desk = SimpleNamespace(course=self.course, titles={}, worded=lambda *_, people: "")
         desk.last_results = self.last_results
         desk.unit, desk.is_backup_due = self.unit.get, lambda: False
         with Request(desk, {}) as request:

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import openpyxl
 import pytest
 
+from course.base.errors import Stale
 from tests.record.kit import EIGHT, FOUR, LATE, SECOND
 from tests.teacher.kit import RIGHT, UNIT
 from tests.teacher.moodle import Sent, finals, grade, moodle_files, send_back
@@ -258,3 +259,40 @@ def test_days_and_dates_given_in_nbgrader_are_decisions_too(term):
     assert term.ok("log").out.count("(nbgrader)") == 2
     with term.gradebook() as gradebook:
         assert gradebook.find_submission(UNIT, BETA).late_submission_penalty == 1
+
+
+@pytest.mark.parametrize(
+    ("button", "mark"), [("Guardar para este", 8), ("Guardar para la unidad", 6)]
+)
+def test_the_desk_asks_whether_a_fixed_mark_overrules_the_resit(term, button, mark):
+    grade(term, [Sent("Muestra Alfa", FOUR)])
+    grade(term, [Sent("Muestra Alfa", EIGHT)], "--resit", first_id=200)
+    term.press(term.get("/estudiante", id="Muestra Alfa"), button, nota="6", motivo="Oral")
+    assert finals(term) == {"alfa": (mark, False)}
+
+
+def test_a_blind_resit_leaves_its_possible_authors_provisional(term):
+    people = [Sent("Muestra Alfa", FOUR), Sent("Muestra Beta", FOUR)]
+    grade(term, people)
+    term.ok("grade", UNIT, term.moodle_zip({"Participante_200": EIGHT}), "--resit")
+    assert finals(term)["alfa"] == finals(term)["beta"] == (4, True)
+    sheet = moodle_files(term, [people[0], Sent("Muestra Beta")], 200)[1]
+    term.ok("grade", UNIT, "--worksheet", sheet, "--resit")
+    assert finals(term) == {"alfa": (8, False), "beta": (4, False)}
+
+
+@pytest.mark.parametrize(
+    ("address", "action", "first", "second"),
+    [
+        ("/ajustes", "/ajustes", {"descuento": "5"}, {"tope": "7"}),
+        ("/estudiante", f"/unidad/{UNIT}/nota", {"nota": "9"}, {"nota": "3"}),
+        ("/estudiante", "/estudiante/nota", {"nota": "9"}, {"nota": "3"}),
+    ],
+)
+def test_a_stale_form_overwrites_nothing(term, address, action, first, second):
+    grade(term, [Sent("Muestra Alfa", FOUR)])
+    term.ok("marks", "Examen", term.file("t.csv", "Nombre;Nota\nMuestra Alfa;5"))
+    form = term.get(address, id="Muestra Alfa").find("form", action=action)
+    term.press(form, "Guardar", motivo="Oral", intento="best", **first)
+    with pytest.raises(Stale):
+        term.press(form, "Guardar", motivo="Oral", intento="best", **second)

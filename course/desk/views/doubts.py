@@ -21,6 +21,7 @@ class Card:
     row: UnitResult
     concerned: list[Scored]
     added: list[OwnCell]
+    has_resit: bool
 
 
 def show(request: Request) -> Reply:
@@ -77,10 +78,11 @@ def _card(request: Request, results: Results, unit: Unit, row: UnitResult) -> Ca
     scored = [] if row.override else scored_work(results, unit, row.folder, own)
     named = set(_texts_in([doubt.note for doubt in row.doubts]))
     concerned = [one for one in scored if named & {one.question.name, *one.question.work}]
+    has_resit = unit.name != unit.resit.name and row.student in results.of_sitting(unit.resit.name)
     if not any(doubt.key.startswith(Doubt.PREFIX) for doubt in row.doubts):
-        return Card(row, concerned, [])
+        return Card(row, concerned, [], has_resit)
     lost = [one for one in scored if not one.question.scheme and one.score < one.question.points]
-    return Card(row, concerned or lost, [cell for cell in own.cells if not cell.name])
+    return Card(row, concerned or lost, [cell for cell in own.cells if not cell.name], has_resit)
 
 
 def _no_longer_met(results: Results, sitting: str) -> list[UnitResult]:

@@ -2,10 +2,11 @@
 
 from zoneinfo import available_timezones
 
-from course.base.errors import CourseError
+from course.base.errors import CourseError, Stale
+from course.base.fingerprint import digest
 from course.base.notes import Note
 from course.base.numbers import number_in
-from course.base.rules import LARGEST_WEIGHT
+from course.base.rules import LARGEST_WEIGHT, Rules
 from course.desk.request import Reply, Request
 from course.marks.deciding import change_rules
 from course.marks.result.final import weights_of
@@ -22,6 +23,7 @@ def show(request: Request) -> Reply:
         weights=weights | unplaced,
         zone=str(record.zone),
         zones=zones,
+        seen=_version_of(record.rules),
     )
 
 
@@ -38,7 +40,13 @@ def save(request: Request) -> Reply:
     if weights and not any(weights.values()):
         raise CourseError(Note("no_weight"))
     with request.changing() as change:
+        if request["visto"] != _version_of(change.results.record.rules):
+            raise Stale(Note("changed_elsewhere"))
         if request["zona"] not in ("", str(change.results.record.zone)):
             changes["dates"] = {"timezone": request["zona"]}
         change_rules(change, changes)
     return request.done(Note("saved"), change=change)
+
+
+def _version_of(rules: Rules) -> str:
+    return digest(repr(rules))[:16]

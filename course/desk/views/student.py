@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from tornado.web import HTTPError
 
+from course.base.errors import Stale
+from course.base.notes import Note
 from course.desk.request import File, Reply, Request
 from course.intake.store import REPLACED
 from course.marks import deciding
@@ -79,6 +81,7 @@ def decide(request: Request, name: str, action: str) -> Reply:
                 request["motivo"],
                 seen=request["visto"],
                 whole_team=bool(request["equipo"]),
+                over_resit=not request["solo_intento"],
             )
     return request.done(note, change=change)
 
@@ -100,9 +103,10 @@ def set_outside_mark(request: Request) -> Reply:
     with request.changing() as change:
         if (column := request["parte"]) not in columns_of(change.results):
             raise HTTPError(404)
-        note = deciding.override_outside(
-            change, column, request.person(), request["nota"], request["motivo"]
-        )
+        person = request.person()
+        if request["antes"] != str(columns_of(change.results)[column].part_of(person).mark):
+            raise Stale(Note("changed_elsewhere"))
+        note = deciding.override_outside(change, column, person, request["nota"], request["motivo"])
     return request.done(note, change=change)
 
 

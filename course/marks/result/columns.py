@@ -26,6 +26,7 @@ class Part:
 class Column:
     def __init__(self, results: Results, name: str, rows: list[OutsideMark]) -> None:
         self._results, self.name, self._first_import = results, name, rows[0].import_id
+        self.last_import = rows[-1].import_id
         self._rows: dict[str, dict[str, OutsideMark]] = defaultdict(dict)  # By person, then by id.
         for row in rows:
             if person := results.people.get(row.person):
@@ -34,10 +35,10 @@ class Column:
         listed = [results.people[id] for id in self._rows]
         self._groups = {plain(person.first_group or person.group) for person in listed}
 
-    def version_for(self, person: Person) -> str:
-        """What an override names, so that it gives way to a later table."""
-        marked = [row.import_id for row in self._rows.get(person.id, {}).values()]
-        return f"{self._first_import}:{max(marked, default='')}"
+    def last_import_for(self, person: Person) -> int:
+        """The last table that gave them a mark, or else the column's first."""
+        rows = self._rows.get(person.id, {}).values()
+        return max((row.import_id for row in rows), default=self._first_import)
 
     def has_row_for(self, person: Person) -> bool:
         return person.id in self._rows
@@ -51,11 +52,15 @@ class Column:
         return self.mark_of(person)
 
     def mark_of(self, person: Person) -> Part:
-        """Whether or not the column counts for them."""
+        """Whether or not the column counts for them. An override gives way to a later table."""
         override = self._results.in_force.overrides.get((self.name, person.id))
-        if override and override.mark is not None and override.work == self.version_for(person):
+        if override and override.mark is not None:
             note = Note("mark_fixed", mark=rounded(override.mark), reason=override.reason)
-            return Part(override.mark, notes=[note])
+            if override.last_import >= self.last_import_for(person):
+                return Part(override.mark, notes=[note])
+        return self.mark_in_tables(person)
+
+    def mark_in_tables(self, person: Person) -> Part:
         rows = list(self._rows.get(person.id, {}).values())
         marks = {row.mark for row in rows if row.mark is not None}
         part = Part(max(marks, default=None))

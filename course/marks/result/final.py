@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from course.base.errors import CourseError
+from course.base.folder import RESIT
 from course.base.notes import Note
 from course.base.numbers import rounded
 from course.base.rules import RULES_FILE
@@ -109,7 +110,11 @@ def _part_in_unit(results: Results, unit: str, person: Person) -> Part:
     result = results.of_unit(unit)[person.id]
     if result.status == "missing" and not results.has_begun(unit):
         return Part(counts=False, notes=[Note("not_begun")])
-    return Part(result.mark, not result.is_final, result.counts, result.notes)
+    part = Part(result.mark, not result.is_final, result.counts, result.notes)
+    resit, people = unit + RESIT, results.people
+    if resit in people.sittings_with_unclaimed_work and (resit, person.id) not in people.works:
+        part.provisional, part.notes = True, [*part.notes, Note("may_be_unclaimed")]
+    return part
 
 
 def _overdue(results: Results, awaited: dict[str, Audience], person: Person) -> list[Note]:

@@ -57,6 +57,11 @@ class InForce:
         granted = self.extensions.get((sitting, person))
         return granted.days if granted else 0.0
 
+    def deadline_of_team(self, sitting: str, members: list[str]) -> tuple[datetime | None, float]:
+        """A team hands in once, so it has the latest of their due dates and extensions."""
+        due = max(filter(None, (self.due(sitting, id) for id in members)), default=None)
+        return due, max(self.extension(sitting, id) for id in members)
+
     def _by_person(self, decisions: Iterable[Personal]) -> dict[Place, Personal]:
         return {
             (decision.sitting, person): decision

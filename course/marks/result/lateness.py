@@ -8,7 +8,7 @@ from course.base.dates import instant_of, local_time
 from course.base.notes import Note
 from course.marks.record import Record
 
-_DAY = 86400
+DAY = 86400
 
 
 @dataclass(frozen=True)
@@ -41,14 +41,14 @@ def lateness_of(
 ) -> Lateness:
     """`delay` is in seconds: 1, if the LMS says only that it was late. `earned` is by notebook."""
     notes = [Note("late_by", delay=_spelt(delay)) if delay > 1 else Note("late_flagged")]
-    late = max(delay - extension * _DAY, 0)
+    late = max(round(delay - extension * DAY), 0)
     if extension:
         notes.append(Note("past_extension" if late else "within_extension", days=extension))
     if not (late and record.late_plugin):
         return Lateness(notes)
 
     # The rule's cost is the whole unit's, taken from each notebook as far as its points go.
-    days, percent = math.ceil(late / _DAY), record.rules.percent_per_day
+    days, percent = math.ceil(late / DAY), record.rules.percent_per_day
     owed, penalties, by_plugin = round(maximum * days * percent / 100, 6), {}, False
     for notebook, points in earned.items():
         penalty = record.late_plugin(folder, points, late)

@@ -17,7 +17,9 @@ def version_of(resit: UnitResult | None) -> str:
 
 def that_counts(first: UnitResult, resit: UnitResult, rules: Rules) -> UnitResult:
     if first.override and first.override.resit == version_of(resit):
-        return first
+        result = copy(first)
+        result.notes = [*first.notes, Note("resit_overruled")]
+        return result
     if resit.score is None:  # Unreadable or not yet graded, so it may still change the mark.
         result = copy(first)
         result.status = resit.status if first.score is None else "needs_review"

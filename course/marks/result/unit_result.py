@@ -94,7 +94,8 @@ class UnitResult:
     @property
     def seen(self) -> str:
         """A page sends this back with a decision, which is refused if it has changed."""
-        return digest(self.work, [doubt.key for doubt in self.doubts])[:16]
+        override = self.override.id if self.override else 0
+        return digest(self.work, [doubt.key for doubt in self.doubts], str(override))[:16]
 
     def __copy__(self) -> "UnitResult":
         """The default takes five times as long, and there is one for each student and unit."""

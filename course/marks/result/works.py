@@ -132,12 +132,9 @@ class Works:
     def _add_lateness(
         self, result: UnitResult, work: Work, dating: Dating | None, earned: dict[str, float]
     ) -> None:
-        """A team hands in once, so it has the latest of its members' dates and extensions."""
-        record, in_force, sitting = self._record, self._in_force, work.sitting
+        record, sitting = self._record, work.sitting
         owners = self._people.owners[sitting, work.folder]
-        dates = [in_force.due(sitting, id) for id in owners]
-        due = max(filter(None, dates), default=None)
-        result.extension = max(in_force.extension(sitting, id) for id in owners)
+        due, result.extension = self._in_force.deadline_of_team(sitting, owners)
         status = (dating.own or dating.latest) if dating else None
         result.time = status.time if status and status.time else work.time
         if due and result.time:
