@@ -218,6 +218,39 @@ def test_marking_goes_on_during_a_run_and_outlives_the_server(at):
     assert written_marks(at.course) == [2, 2, 0.5]
 
 
+def test_a_table_asks_before_it_guesses_or_overwrites_and_can_be_undone(at, tmp_path):
+    def add(rows, said):
+        (tmp_path / "t.csv").write_text(f"Nombre;Correo;Nota 1;Nota 2\n{rows}")
+        page.set_input_files("[name=tabla]", tmp_path / "t.csv")
+        page.get_by_label("Nombre de la columna").fill("Examen")
+        click(page, "Añadir", "Nota 2")
+        page.get_by_label("Nota 2").check()
+        click(page, "Usar esta columna", said)
+
+    page = at.tab("/notas")
+    page.on("dialog", lambda dialog: dialog.accept())
+    add("Muestra Alfa;alfa2@example.org;1;6", "quién es quién")
+    page.get_by_role("link", name="Resuélvelas").click()
+    click(page, "Sí, es la misma", "son la misma persona")
+    assert finals(at.course)["alfa"][0] == 7
+
+    page.get_by_role("link", name="Alumnado y notas").click()
+    add("Muestra Alfa;alfa@example.org;1;10", "6 → 10")
+    assert finals(at.course)["alfa"][0] == 7
+    click(page, "Cambiar estas notas", "Examen cuenta ya")
+    assert finals(at.course)["alfa"][0] == 9
+    click(page, "Deshacer esa importación", "Se ha deshecho")
+
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.get_by_role("link", name="Muestra Alfa").click()
+    expect(page.locator("#final .total")).to_have_text("7")
+    page.get_by_text("Eximir de esta unidad").click()
+    page.get_by_label("Que no le cuente").first.fill("Baja médica")
+    click(page, "Eximir", "no cuenta")
+    expect(page.locator("#final .total")).to_have_text("6")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
 def test_the_rest_of_the_term(at, tmp_path):
     page = at.tab("/ajustes")
     page.get_by_label("Descuento").fill("12,5")
