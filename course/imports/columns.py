@@ -93,6 +93,15 @@ def plan_column(
             )
     if plan.rows:
         plan.add(*sightings)
+    after = columns_of(Results(plan.record)).get(name)
+    parts = {id: after.part_of(p) for id, p in plan.look_again().persons.items()} if after else {}
+    if column is None:  # One of this name may have been removed, with marks set by hand.
+        replaced += [
+            Note("went_from_by_hand", cell=id, before=shown(old.mark), now=shown(part.mark))
+            for id, part in parts.items()
+            if (old := results.in_force.overrides.get((name, id)))
+            and old.mark not in (None, part.mark)
+        ]
 
     scale = Note("out_of", maximum=table.maximum) if table.maximum else Note("out_of_each_rows")
     plan.notes = [
@@ -104,8 +113,6 @@ def plan_column(
     several = [
         s.person for s, own in zip(sightings, attempts.values(), strict=True) if len(own) > 1
     ]
-    after = columns_of(Results(plan.record)).get(name)
-    parts = {id: after.part_of(p) for id, p in plan.look_again().persons.items()} if after else {}
     remarks = {
         "newly_enrolled": [who.name or who.email for who in strangers],
         "best_attempt_taken": several,

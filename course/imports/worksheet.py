@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict, replace
+from datetime import datetime
 
 from course.base.errors import CourseError
 from course.base.notes import Note
@@ -14,6 +15,8 @@ from course.moodle.status import Participant, participants_in
 from course.moodle.worksheet import Line, Worksheet
 from course.people.likeness import Identity
 from course.people.names import as_downloaded
+
+_NEVER = datetime.min
 
 
 def plan_worksheet(
@@ -34,11 +37,15 @@ def plan_worksheet(
     if is_alone:
         matcher.check_is_no_other_units(worksheet)
     current, older = [], []
-    for row in rows:
-        history = plan.people.hand_ins.histories.get((sitting, row.participant), [])
-        status = MoodleStatus(sitting=sitting, **asdict(row))
-        if history and _is_older(status, history):
-            older.append(row)
+    statuses = [MoodleStatus(sitting=sitting, **asdict(row)) for row in rows]
+    histories = [plan.people.hand_ins.histories.get((sitting, r.participant), []) for r in rows]
+    is_repeat = all(
+        _gist(status, False) in (_gist(one, False) for one in history)
+        for status, history in zip(statuses, histories, strict=True)
+    )
+    for row, status, history in zip(rows, statuses, histories, strict=True):
+        if history and _is_older(status, history, is_repeat):
+            older.append(row.name or row.participant)
             if history[-1].person or not (row.name or row.email):
                 continue
             status = replace(history[-1], name=row.name, email=row.email)  # It lifts the blind.
@@ -50,7 +57,7 @@ def plan_worksheet(
         if not (history and _gist(status) == _gist(history[-1])):
             plan.add(status)
     if older:
-        plan.notes.append(Note("worksheet_is_older", file=worksheet.file, count=len(older)))
+        plan.notes.append(Note("worksheet_is_older", file=worksheet.file, students=older))
     return current, erased
 
 
@@ -190,17 +197,25 @@ class _Matcher:
         return person if is_bare else None
 
 
-def _is_older(new: MoodleStatus, history: History) -> bool:
+def _is_older(new: MoodleStatus, history: History, is_repeat: bool) -> bool:
+    """`is_repeat` says that every row of its worksheet has been seen before."""
     held = history[-1]
-    if held.time != new.time:
-        return bool(held.time) and (new.time is None or new.time < held.time)  # type: ignore[operator]
-    if not (held.newest and new.newest) or _gist(new, False) == _gist(held, False):
+    if _gist(new, False) == _gist(held, False):
         return False
-    if held.newest != new.newest:
-        return new.newest < held.newest
+    sheet, held_sheet = new.newest or _NEVER, held.newest or _NEVER
+    time, held_time = new.time or _NEVER, held.time or _NEVER
+    if is_repeat and held_sheet > _NEVER and sheet <= held_sheet:
+        return True
+    if time > held_time:
+        return False
+    # A hand-in time goes back only with a change of team, or when the work is withdrawn.
+    if time < held_time and new.group == held.group and (new.time or sheet <= held_time):
+        return True
+    if sheet != held_sheet:
+        return sheet < held_sheet
     # No date tells them apart. Drafts get sent, extensions granted and dates passed, not undone.
     steps = [(bool(s.handed_in), bool(s.own_due), s.is_overdue) for s in (new, held)]
-    return steps[0] < steps[1] or any(_gist(new, False) == _gist(row, False) for row in history)
+    return sheet > _NEVER and time == held_time and steps[0] < steps[1]
 
 
 def _gist(status: MoodleStatus, with_person: bool = True) -> MoodleStatus:

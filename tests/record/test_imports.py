@@ -7,7 +7,7 @@ import pytest
 
 from tests.record.kit import EIGHT, FOUR, LATE, SECOND
 from tests.teacher.kit import RIGHT, ROOT, UNIT, snapshot
-from tests.teacher.moodle import Sent, finals, grade, moodle_files, send_back
+from tests.teacher.moodle import ON_TIME, Sent, finals, grade, moodle_files, send_back
 
 ALFA, BETA, GAMMA = "Muestra Alfa", "Muestra Beta", "Muestra Gamma"
 CLASS = [Sent(ALFA, EIGHT), Sent(BETA, FOUR), Sent(GAMMA, FOUR)]
@@ -140,7 +140,7 @@ def test_an_older_worksheet_never_undoes_a_newer(term, at):
     assert finals(term, "--group", "B") == {"gamma": (4, False)}
     assert finals(term) == expected
     arguments = ["--worksheet", old] if at == "grade" else ["--moodle", old, "--output", "out"]
-    assert "older than what this course already knows" in term.ok(at, UNIT, *arguments).err
+    assert "older than what the course has" in term.ok(at, UNIT, *arguments).err
     assert finals(term) == expected
     assert finals(term, "--group", "B") == {"gamma": (4, False)}
 
@@ -182,3 +182,25 @@ def test_the_names_of_a_blind_resit_are_refused_by_the_first_sitting(term):
     term.ok("grade", UNIT, term.moodle_zip({"Participante_200": FOUR, "Participante_201": FOUR}))
     said = term.run("grade", UNIT, "--worksheet", moodle_files(term, CLASS, 200)[1])
     assert "If it is the resit's" in said.err
+
+
+def test_a_change_of_team_is_followed_although_its_date_is_earlier(term):
+    def sheet(teams):
+        path = term.team_sheet(teams)
+        rows = path.read_text("utf-8-sig").replace(f'Rojo,"{ON_TIME}"', "Rojo,13/10/2026 10:00")
+        return term.file(f"{''.join(teams.values())}.csv", rows)
+
+    first = sheet({"alfa": "Azul", "beta": "Azul", "gamma": "Rojo"})
+    term.ok("grade", UNIT, term.moodle_zip({"Azul_1": EIGHT, "Rojo_2": FOUR}), "--worksheet", first)
+    term.ok("grade", UNIT, "--worksheet", sheet({"alfa": "Azul", "beta": "Rojo", "gamma": "Rojo"}))
+    assert finals(term) == {"alfa": (8, False), "beta": (4, False), "gamma": (4, False)}
+    term.ok("grade", UNIT, "--worksheet", sheet({"alfa": "Rojo", "beta": "Azul", "gamma": "Rojo"}))
+    assert finals(term) == {"alfa": (4, False), "beta": (8, False), "gamma": (4, False)}
+    assert "changes nothing for Muestra Alfa" in term.ok("grade", UNIT, "--worksheet", first).err
+
+
+def test_work_that_is_withdrawn_in_moodle_is_a_doubt(term):
+    later = Sent("Muestra Beta", FOUR, time="16/10/2026 10:00")
+    grade(term, [Sent("Muestra Alfa", EIGHT), later])
+    grade(term, [Sent("Muestra Alfa"), later])
+    assert finals(term) == {"alfa": (8, True), "beta": (4, False)}

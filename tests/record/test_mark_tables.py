@@ -134,12 +134,12 @@ def test_an_unfinished_attempt_is_named_and_open_until_the_mark_is_set(term):
 def test_changes_to_marks_are_shown_first(term):
     exam(term, term.file("t.csv", f"Nombre;Nota\n{ALFA};6\n{BETA};4"))
     term.ok("override", "Examen", "beta", "5", "--reason", "Revisión")
-    again = term.file("t.csv", f"Nombre;Nota\n{ALFA};NP\n{BETA};4")
+    again = term.file("t.csv", f"Nombre;Nota\n{ALFA};NP\n{BETA};3")
     refused = term.run("marks", "Examen", again)
     assert (
         refused.code == 1
         and f"{ALFA}: 6 → no mark" in refused.out
-        and f"{BETA}: 5 → 4" in refused.out
+        and f"{BETA}: 5, which you set by hand, → 3" in refused.out
     )
     assert term.get("/notas").select_one("[name=columna]")["value"] == ""
 
@@ -147,7 +147,7 @@ def test_changes_to_marks_are_shown_first(term):
     shown = BeautifulSoup(term.post("/notas", **form)["html"], "html.parser")
     assert finals(term) == {"alfa": (6, False), "beta": (5, False)}
     term.post("/notas", **form, visto=shown.button["value"])
-    assert finals(term) == {"alfa": (0, False), "beta": (4, False)}
+    assert finals(term) == {"alfa": (0, False), "beta": (3, False)}
     term.ok("undo")
     assert finals(term) == {"alfa": (6, False), "beta": (5, False)}
     assert exam(term, again, "--yes") == [0, 4]
@@ -215,3 +215,12 @@ def test_a_second_table_is_not_read_on_another_scale_unasked(term):
     second = term.file("b.csv", f"Nombre;Nota\n{BETA};8")
     assert "was out of 20" in term.run("marks", "Examen", second).err
     assert exam(term, second, "--out-of", "20") == [5, 4]
+
+
+@pytest.mark.parametrize("removal", [("undo",), ("marks", "Examen", "--undo")])
+def test_adding_a_column_again_shows_the_marks_that_were_set_by_hand(term, removal):
+    exam(term, table := term.file("t.csv", f"Nombre;Nota\n{ALFA};5\n{BETA};1"))
+    term.ok("override", "Examen", "alfa", "8", "--reason", "Revisión")
+    term.ok(*removal)
+    said = term.run("marks", "Examen", table)
+    assert said.code == 1 and "8, which you set by hand, → 5" in said.out

@@ -80,7 +80,10 @@ START = datetime(2026, 10, 21, 9, 0)  # The clocks go back on the 25th.
 STEPS = Counter()
 people, sittings, units = map(st.sampled_from, (list(PEOPLE), [SOLO, *SITTINGS], UNITS))
 hand_ins = st.tuples(
-    people, st.booleans(), st.booleans(), st.sampled_from(["new"] * 3 + ["draft", "same"])
+    people,
+    st.booleans(),
+    st.sampled_from([True, True, False]),
+    st.sampled_from(["new"] * 3 + ["draft", "same"]),
 )
 
 
@@ -285,9 +288,11 @@ class Terms(RuleBasedStateMachine):
                 self.term.returned.add((unit.name, who))
 
     @precondition(lambda self: self.sheets)
-    @rule(data=st.data())
-    def brings_an_old_worksheet(self, data):
+    @rule(data=st.data(), sent=st.lists(hand_ins, max_size=1))
+    def brings_an_old_worksheet(self, data, sent):
         sitting, path = data.draw(st.sampled_from(self.sheets))
+        if sent:
+            self.brings(sitting, sent, "together")
         self.step("old worksheet")
         self.grade(sitting, Delivery(None, path))
 
@@ -337,10 +342,14 @@ class Terms(RuleBasedStateMachine):
 
     # Regrades.
 
-    @rule(sitting=sittings, who=people, falls=st.booleans())
-    def regrades(self, sitting, who, falls):
-        if not (work := self.term.work(sitting, who)):
-            return
+    def with_work(self):
+        return [(s, who) for s in SITTINGS for who in PEOPLE if self.term.work(s, who)]
+
+    @precondition(with_work)
+    @rule(data=st.data(), falls=st.sampled_from([True, True, False]))
+    def regrades(self, data, falls):
+        sitting, who = data.draw(st.sampled_from(self.with_work()))
+        work = self.term.work(sitting, who)
         self.step("regrade")
         before = self.open_doubts()
         if falls and work.passes[1] and work.version not in self.term.fallen:
@@ -384,6 +393,13 @@ class Terms(RuleBasedStateMachine):
             "resit": term.resit_version(who) if sitting == SOLO else None,
             "lapsed": set(),
         }
+
+    @precondition(with_work)
+    @rule(data=st.data(), sent=hand_ins)
+    def overrides_and_new_work_comes(self, data, sent):
+        sitting, who = data.draw(st.sampled_from(self.with_work()))
+        self.overrides(sitting, who, 3.5)
+        self.brings(sitting, [(who, *sent[1:])], "together")
 
     @precondition(lambda self: self.term.known[BLIND].files and not self.is_revealed)
     @rule(who=people, mark=st.sampled_from([0, 7]))

@@ -296,3 +296,25 @@ def test_a_stale_form_overwrites_nothing(term, address, action, first, second):
     term.press(form, "Guardar", motivo="Oral", intento="best", **first)
     with pytest.raises(Stale):
         term.press(form, "Guardar", motivo="Oral", intento="best", **second)
+
+
+def test_a_change_of_group_puts_no_final_penalty_on_earlier_work(term):
+    grade(term, [Sent("Muestra Alfa", EIGHT, group="A"), Sent("Muestra Beta", EIGHT, group="B")])
+    term.ok("due", UNIT, "14/10/2026 12:00", "--group", "A")
+    term.ok("due", UNIT, "16/10/2026 12:00", "--group", "B")
+    term.post("/estudiante", id="Muestra Beta", grupo="A")
+    assert finals(term) == {"alfa": (7, False), "beta": (7, True)}
+    term.ok("extend", UNIT, "beta", "2")
+    assert finals(term)["beta"] == (8, False)
+
+
+def test_someone_who_joins_late_gets_no_final_0(term):
+    grade(term, [Sent("Muestra Alfa", EIGHT, group="A")])
+    term.ok("due", UNIT, "16/10/2026 12:00", "--group", "A")
+    term.ok("grade", UNIT)
+    term.ok("marks", "Examen", term.file("t.csv", "Nombre;Nota\nMuestra Alfa;5"))
+    term.ok("roster", term.file("l.csv", "Nombre;Correo;Grupo\nMuestra Nueva;nueva@example.org;A"))
+    for settled, other in [(UNIT, "Examen"), ("Examen", UNIT)]:
+        term.ok("exempt", settled, "nueva", "--reason", "Llegó tarde")
+        assert finals(term)["nueva"] == (0, True), other
+        term.ok("exempt", settled, "nueva", "--undo")

@@ -55,7 +55,7 @@ def answer(request: Request) -> Reply:
             notes = [deciding.keep_apart(change, one, None) for one in known][:3]
         else:
             notes = [deciding.take_back_answer(change, {request["id"], request["otra"]})]
-    return request.done(*notes)
+    return request.done(*notes, change=change)
 
 
 def erase(request: Request) -> Reply:

@@ -37,11 +37,13 @@ class Audience:
             if self.excludes(person):
                 return Counts.NO
             return Counts.YES if group or not self._named else Counts.UNSURE
-        if person.id in self._listed or (group and group in self._dated):
+        if person.id in self._listed:
             return Counts.YES
         if self._listed:
             is_of_another_group = group and not self._groups & {group, ""}
-            return Counts.NO if is_of_another_group else Counts.UNSURE
+            return Counts.NO if is_of_another_group and group not in self._dated else Counts.UNSURE
+        if group and group in self._dated:
+            return Counts.YES
         if self._dated and "" not in self._dated:
             return Counts.NO if group else Counts.UNSURE
         return Counts.YES

@@ -68,13 +68,11 @@ class Column:
             part.notes.append(Note("several_marks", marks=[f"{m:g}" for m in sorted(marks)]))
         if any(row.is_pending for row in rows):
             part.notes.append(Note("attempt_pending"))
-        is_group_absent = person.group and plain(person.group) not in self._groups
-        if (
-            not rows
-            and is_group_absent
-            and self._results.in_force.groups_set.get(self.name) is None
-        ):
-            part.notes.append(Note("column_may_not_be_set", group=person.group))
+        if not rows and self._results.in_force.groups_set.get(self.name) is None:
+            if person.group and plain(person.group) not in self._groups:
+                part.notes.append(Note("column_may_not_be_set", group=person.group))
+            elif person.first_import > self.last_import:
+                part.notes.append(Note("enrolled_after_column"))
         part.provisional = bool(part.notes)
         return part
 

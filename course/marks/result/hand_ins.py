@@ -25,7 +25,8 @@ class HandIns:
         for history in in_order:
             status = history[-1]
             if status.group and self.latest.get((status.sitting, status.person), status) is status:
-                self._members[status.sitting, as_downloaded(status.group)].append(history)
+                in_this_team = [row for row in history if row.group == status.group]
+                self._members[status.sitting, as_downloaded(status.group)].append(in_this_team)
 
         self.teams: set[Place] = set()
         self.about: dict[Place, list[History]] = {}

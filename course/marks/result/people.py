@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 
 from course.base.errors import CourseError
 from course.base.notes import Note
 from course.marks.decisions import Decision, GroupChoice, SamePerson
-from course.marks.facts import Arrival, Enrolment, MoodleStatus, Resemblance, Sighting, Work
+from course.marks.facts import Arrival, Enrolment, Import, MoodleStatus, Resemblance, Sighting, Work
 from course.marks.record import Place, Record, Student
 from course.marks.result.hand_ins import HandIns
 from course.people.likeness import Identity, are_near
@@ -24,6 +25,8 @@ class Person:
     email: str = ""
     group: str = ""
     first_group: str = ""  # The first that an import gave them.
+    former_groups: dict[str, datetime] = field(default_factory=dict)  # With when each was left.
+    first_import: int = 0  # The one that enrolled them.
     names: dict[str, str] = field(default_factory=dict)  # Each one seen, with the id that bore it.
     emails: dict[str, str] = field(default_factory=dict)  # The same, in lower case.
     works: list[Work] = field(default_factory=list)
@@ -33,6 +36,11 @@ class Person:
     @property
     def identity(self) -> Identity:
         return Identity(self.names, self.emails, self.is_from_lms)
+
+    def move_to(self, group: str, time: datetime) -> None:
+        if self.group not in ("", group):
+            self.former_groups[self.group] = time
+        self.group = group
 
     @property
     def order(self) -> tuple[str, str]:
@@ -213,19 +221,24 @@ class People:
 
     def _describe(self) -> None:
         """Give each person the most trustworthy name, email and group that was seen."""
-        best: dict[tuple[str, str], tuple[bool, int]] = {}
+        best: dict[tuple[str, str], tuple[bool, int, bool]] = {}
         for trust, id, name, email in self._seen():
             person = self[id]
             if name and not is_anonymous(name):
                 person.names.setdefault(name, id)
             if email:
                 person.emails.setdefault(email.casefold(), id)
-            ranks = {"name": (not is_anonymous(name), trust), "email": (True, trust)}
+            is_kept = id == person.id
+            ranks = {"name": (not is_anonymous(name), trust, is_kept), "email": (True, trust, True)}
             for attribute, value in (("name", name), ("email", email)):
-                if value and ranks[attribute] >= best.get((person.id, attribute), (False, 0)):
+                if value and ranks[attribute] >= best.get(
+                    (person.id, attribute), (False, 0, False)
+                ):
                     best[person.id, attribute] = ranks[attribute]
                     setattr(person, attribute, value)
+        enrolled = {row.person: row.import_id for row in self._record[Enrolment]}
         for person in self.persons.values():
+            person.first_import = min(enrolled.get(id, 0) for id in person.ids)
             self._take_nbgraders_name(person, self._students.get(person.id))
         self._assign_groups()
 
@@ -269,10 +282,12 @@ class People:
         statuses = [row for row in record[MoodleStatus] if row.sitting not in with_teams]
         imported: list[Sighting | MoodleStatus] = [*record[Sighting], *statuses]
         spelt: dict[str, str] = {}
+        times = {one.id: one.time for one in record[Import]}
         for row in sorted((r for r in imported if r.group and r.person), key=lambda r: r.import_id):
             person = self[row.person]
-            person.group = spelt.setdefault(plain(row.group), row.group)
+            group = spelt.setdefault(plain(row.group), row.group)
+            person.move_to(group, times.get(row.import_id, datetime.min))
             person.first_group = person.first_group or person.group
         for choice in record[GroupChoice]:
             if chosen := self.get(choice.person):
-                chosen.group = spelt.setdefault(plain(choice.group), choice.group)
+                chosen.move_to(spelt.setdefault(plain(choice.group), choice.group), choice.time)

@@ -1,5 +1,6 @@
 """What one piece of work earns, less its lateness, and what is in doubt about it."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -12,9 +13,10 @@ from course.marks.facts import Arrival, Doubt, Grading, Import, Work
 from course.marks.record import CellPoints, Place, Record, Submission
 from course.marks.result.dating import Dating, date_work, is_superseded
 from course.marks.result.in_force import InForce
-from course.marks.result.lateness import lateness_of, seconds_after
+from course.marks.result.lateness import DAY, lateness_of, seconds_after
 from course.marks.result.people import People
 from course.marks.result.unit_result import AWAITS_MARKING, OpenDoubt, UnitResult, doubt_key
+from course.people.names import plain
 
 UNMARKED = CellPoints(None, None, 0.0, True)
 
@@ -66,7 +68,7 @@ class Works:
         else:
             result.status, result.outdated = "needs_review", Note("not_graded")
             result.notes = [result.outdated]
-        for doubt in self._doubts_about(work, dating):
+        for doubt in [*self._doubts_about(work, dating), *self._doubts_about_groups(result)]:
             if doubt.key not in self._in_force.accepted:
                 result.doubt(*doubt)
                 result.is_draft |= doubt.note.code == "only_a_draft"
@@ -193,9 +195,29 @@ class Works:
         if dating is None and is_superseded(work.version, self._arrivals.get(place, [])):
             yield derived(Note("earlier_work_back", review=True))
         if dating and dating.is_behind:
-            time = dating.latest.time
-            when = spelt(time, zone) if time else "?"
-            yield derived(Note("newer_in_moodle", date=when, review=True), time)
+            if time := dating.latest.time:
+                yield derived(Note("newer_in_moodle", date=spelt(time, zone), review=True), time)
+            else:
+                yield derived(Note("only_a_draft", review=True), "withdrawn")
+
+    def _doubts_about_groups(self, result: UnitResult) -> Iterator[OpenDoubt]:
+        """They may have moved after handing in, or have been in the wrong group all along."""
+        sitting, time = result.sitting, result.time
+        dates = self._in_force.due_dates[sitting]
+        if not (time and dates and self._record.rules.percent_per_day):
+            return
+
+        def days_late(group: str) -> int:
+            date = dates.get(plain(group)) or dates.get("")
+            delay = seconds_after(date.due, time, self._record.zone) if date and date.due else 0
+            return max(math.ceil(delay / DAY - result.extension), 0)
+
+        for person in (self._people[id] for id in self._people.owners[sitting, result.folder]):
+            for group, left in person.former_groups.items():
+                if left > time and days_late(group) != days_late(person.group):
+                    note = Note("group_changed", before=group, now=person.group, review=True)
+                    about = sitting, result.folder, result.work, group, person.group
+                    yield OpenDoubt(doubt_key(note.code, *about), note)
 
 
 def _total(points: Iterable[float]) -> float:
