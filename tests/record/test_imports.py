@@ -204,3 +204,11 @@ def test_work_that_is_withdrawn_in_moodle_is_a_doubt(term):
     grade(term, [Sent("Muestra Alfa", EIGHT), later])
     grade(term, [Sent("Muestra Alfa"), later])
     assert finals(term) == {"alfa": (8, True), "beta": (4, False)}
+
+
+def test_a_mark_fixed_on_undone_work_keeps_the_final_provisional(term):
+    term.ok("roster", term.file("l.csv", "Nombre;Correo\nMuestra Alfa;alfa@example.org"))
+    grade(term, [Sent("Muestra Alfa", EIGHT)])
+    term.ok("override", UNIT, "alfa", "3", "--reason", "Oral")
+    term.ok("undo")
+    assert finals(term) == {"alfa": (0, True)}

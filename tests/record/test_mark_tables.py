@@ -150,7 +150,7 @@ def test_changes_to_marks_are_shown_first(term):
     assert finals(term) == {"alfa": (0, False), "beta": (3, False)}
     term.ok("undo")
     assert finals(term) == {"alfa": (6, False), "beta": (5, False)}
-    assert exam(term, again, "--yes") == [0, 4]
+    assert exam(term, again, "--yes") == [0, 3]
 
 
 def test_another_classs_table_is_refused(term):

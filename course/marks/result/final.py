@@ -103,7 +103,7 @@ def _counts_for_anyone(results: Results, unit: str) -> bool:
     attempts = results.of_unit(unit).values()
     if not any(result.max_score for result in attempts):
         return False
-    return results.has_begun(unit) or any(result.score is not None for result in attempts)
+    return results.has_begun(unit) or any(one.score is not None or one.doubts for one in attempts)
 
 
 def _part_in_unit(results: Results, unit: str, person: Person) -> Part:
