@@ -148,7 +148,7 @@ class Term:
         work, override = self.work(RESIT, who), self.overrides.get((RESIT, who))
         if self.attempt(RESIT, who) == (None, True):
             return None
-        return work and work.version, override and override["id"]
+        return work and work.version, override["id"] if override else None
 
     def unit(self, unit, who, now):
         """As `attempt`, for the mark that counts. None if the unit does not count for them."""
