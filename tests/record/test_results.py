@@ -304,6 +304,9 @@ def test_a_change_of_group_puts_no_final_penalty_on_earlier_work(term):
     term.ok("due", UNIT, "16/10/2026 12:00", "--group", "B")
     term.post("/estudiante", id="Muestra Beta", grupo="A")
     assert finals(term) == {"alfa": (7, False), "beta": (7, True)}
+    term.post("/estudiante", id="Muestra Beta", grupo="B")
+    assert finals(term)["beta"] == (8, False)
+    term.post("/estudiante", id="Muestra Beta", grupo="A")
     term.ok("extend", UNIT, "beta", "2")
     assert finals(term)["beta"] == (8, False)
 

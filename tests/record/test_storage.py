@@ -119,6 +119,7 @@ def test_the_older_gradebook_can_be_kept_and_an_old_copy_beside_it_stops_nothing
 
 
 @pytest.mark.parametrize("name", ["Mi%20curso", *["¿Qué curso?"][: sys.platform != "win32"]])
+@pytest.mark.slow
 def test_a_folder_whose_name_means_something_in_a_url(term, tmp_path, name):
     odd = Term(tmp_path / "aparte" / name, term.runner)
     grade(odd, [Sent(ALFA, EIGHT)])

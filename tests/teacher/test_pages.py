@@ -54,6 +54,7 @@ def text_of(page):
     return " ".join(BeautifulSoup(page, "html.parser").body.get_text().split())
 
 
+@pytest.mark.slow
 def test_no_page_runs_a_students_script(graded):
     for page in [graded.page("muestra"), graded.formgrader_page("muestra"), report(graded, UNIT)]:
         soup = BeautifulSoup(page, "html.parser")

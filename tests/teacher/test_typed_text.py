@@ -51,6 +51,7 @@ def unit(tmp_path_factory):
 @settings(max_examples=60, deadline=None, derandomize=True, database=None)
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=14).map("".join).filter(str.strip))
 @example("|a|\n|-|\n|1|2|")
+@pytest.mark.slow
 def test_every_character_is_on_both_pages(unit, typed):
     (master,) = unit.masters
     notebook = rebuild(master, master.released).notebook

@@ -101,6 +101,7 @@ def test_a_regrade_changes_no_mark_and_the_erased_student_stays_out(term):
 
 
 @pytest.mark.parametrize("statement", ["DROP TABLE", "INSERT INTO course_override", "create view"])
+@pytest.mark.slow
 def test_a_migration_that_is_killed_is_done_again(format_2, statement):
     command = [sys.executable, "-c", KILLED_AT, statement, "log"]
     assert subprocess.run(command, cwd=format_2.root).returncode == 9

@@ -64,6 +64,7 @@ def assert_as_it_was(folder):
     assert "Falta el 98 %." in page.read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_it_opens_regrades_and_exports_with_the_same_marks(folder):
     assert_as_it_was(folder)
     assert "5 graded now" in ok(folder, "grade", UNIT, "../entregas.zip", "--force").out
@@ -103,6 +104,7 @@ def test_a_notebook_begun_on_the_old_handout_is_graded_after_an_update(folder):
     assert (row["student"], row["status"], row["score"]) == ("muestra", "graded", 3.5)
 
 
+@pytest.mark.slow
 def test_a_later_release_adds_its_new_unit_once_and_offers_what_it_cannot_replace(
     folder, monkeypatch
 ):

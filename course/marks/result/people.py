@@ -25,7 +25,7 @@ class Person:
     email: str = ""
     group: str = ""
     first_group: str = ""  # The first that an import gave them.
-    former_groups: dict[str, datetime] = field(default_factory=dict)  # With when each was left.
+    groups_left: list[tuple[str, datetime]] = field(default_factory=list)
     first_import: int = 0  # The one that enrolled them.
     names: dict[str, str] = field(default_factory=dict)  # Each one seen, with the id that bore it.
     emails: dict[str, str] = field(default_factory=dict)  # The same, in lower case.
@@ -39,8 +39,11 @@ class Person:
 
     def move_to(self, group: str, time: datetime) -> None:
         if self.group not in ("", group):
-            self.former_groups[self.group] = time
+            self.groups_left.append((self.group, time))
         self.group = group
+
+    def group_at(self, time: datetime) -> str:
+        return next((group for group, left in self.groups_left if left > time), self.group)
 
     @property
     def order(self) -> tuple[str, str]:

@@ -213,11 +213,10 @@ class Works:
             return max(math.ceil(delay / DAY - result.extension), 0)
 
         for person in (self._people[id] for id in self._people.owners[sitting, result.folder]):
-            for group, left in person.former_groups.items():
-                if left > time and days_late(group) != days_late(person.group):
-                    note = Note("group_changed", before=group, now=person.group, review=True)
-                    about = sitting, result.folder, result.work, group, person.group
-                    yield OpenDoubt(doubt_key(note.code, *about), note)
+            if days_late(group := person.group_at(time)) != days_late(person.group):
+                note = Note("group_changed", before=group, now=person.group, review=True)
+                about = sitting, result.folder, result.work, group, person.group
+                yield OpenDoubt(doubt_key(note.code, *about), note)
 
 
 def _total(points: Iterable[float]) -> float:
