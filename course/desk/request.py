@@ -185,7 +185,8 @@ class Request(ExitStack):
         """Have the browser load this page again, or another, and say this and what moved."""
         if change and (moved := change.moved()):
             notes += (Note("marks_moved", count=len(moved), notes=moved),)
-        return {"said": [self.desk.worded(note, unit, self.names()) for note in notes], "go": go}
+        names = self.names()
+        return {"said": [self.desk.worded(note, unit, names) for note in notes], "go": go}
 
 
 def render(template: str, **values: object) -> str:

@@ -93,8 +93,7 @@ def plan_column(
             )
     if plan.rows:
         plan.add(*sightings)
-    after = columns_of(Results(plan.record)).get(name)
-    parts = {id: after.part_of(p) for id, p in plan.look_again().persons.items()} if after else {}
+    parts = _parts_in(Results(plan.record), name)
     if column is None:  # One of this name may have been removed, with marks set by hand.
         replaced += [
             Note("went_from_by_hand", cell=id, before=shown(old.mark), now=shown(part.mark))
@@ -121,6 +120,13 @@ def plan_column(
     }
     plan.notes += [Note(code, students=students) for code, students in remarks.items() if students]
     return ColumnPlan(plan, replaced)
+
+
+def _parts_in(results: Results, name: str) -> dict[str, Part]:
+    """By person; none, if there is no such column."""
+    if (column := columns_of(results).get(name)) is None:
+        return {}
+    return {id: column.part_of(person) for id, person in results.people.persons.items()}
 
 
 def _check_scale(results: Results, column: Column, table: MarkTable) -> None:

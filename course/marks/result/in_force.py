@@ -46,12 +46,16 @@ class InForce:
             self.manual_marks[mark.sitting, mark.folder][mark.cell] = mark
 
     def due(self, sitting: str, person: str) -> datetime | None:
-        """Their group's date, else everyone's; or their own in Moodle, if that is later."""
-        dates = self.due_dates[sitting]
-        date = dates.get(plain(self._people[person].group)) or dates.get("")
+        """Their group's date, or their own in Moodle, if that is later."""
+        date = self.due_of_group(sitting, self._people[person].group)
         status = self._people.statuses.get((sitting, person))
-        both = [date.due if date else None, status.own_due if status else None]
-        return max(filter(None, both), default=None)
+        return max(filter(None, [date, status.own_due if status else None]), default=None)
+
+    def due_of_group(self, sitting: str, group: str) -> datetime | None:
+        """Its own date, else everyone's."""
+        dates = self.due_dates[sitting]
+        date = dates.get(plain(group)) or dates.get("")
+        return date.due if date else None
 
     def extension(self, sitting: str, person: str) -> float:
         granted = self.extensions.get((sitting, person))

@@ -16,7 +16,6 @@ from course.marks.result.in_force import InForce
 from course.marks.result.lateness import DAY, lateness_of, seconds_after
 from course.marks.result.people import People
 from course.marks.result.unit_result import AWAITS_MARKING, OpenDoubt, UnitResult, doubt_key
-from course.people.names import plain
 
 UNMARKED = CellPoints(None, None, 0.0, True)
 
@@ -208,8 +207,8 @@ class Works:
             return
 
         def days_late(group: str) -> int:
-            date = dates.get(plain(group)) or dates.get("")
-            delay = seconds_after(date.due, time, self._record.zone) if date and date.due else 0
+            due = self._in_force.due_of_group(sitting, group)
+            delay = seconds_after(due, time, self._record.zone) if due else 0
             return max(math.ceil(delay / DAY - result.extension), 0)
 
         for person in (self._people[id] for id in self._people.owners[sitting, result.folder]):
