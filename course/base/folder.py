@@ -30,6 +30,7 @@ class CourseFolder:
         self.reports = self.root / "reports"
         self.handouts = self.root / "handouts"
         self.state = self.root / ".course"
+        self.downloading = self.state / "downloading"
         if layout.db_url == layout.trait_defaults("db_url"):
             # nbgrader pastes the path into a URL, where ? and % mean something else.
             layout.db_url = layout.db_url.replace("%", "%25").replace("?", "%3F")

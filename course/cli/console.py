@@ -1,11 +1,12 @@
 """What the commands print. Students' text is never read as markup or terminal codes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import tzinfo
 from functools import cache
 
+import typer
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -15,6 +16,8 @@ from rich.text import Text
 from course.base.dates import local_time
 from course.base.notes import Note, Phrase, listed
 from course.base.numbers import rounded
+from course.base.progress import OnProgress
+from course.export.moodle.preview import Preview
 from course.marks.result.final import Final
 from course.marks.result.unit_result import AWAITS_MARKING, UnitResult
 from course.marks.store.log import Entry
@@ -36,8 +39,28 @@ def fail(message: Phrase) -> None:
     _err.print(f"Error: {_printable(message)}", style="red", soft_wrap=True)
 
 
+def ask(question: str, by_default: str | None = None) -> str:
+    return typer.prompt(_printable(question), by_default, show_default=False).strip()
+
+
+def confirms(question: str, by_default: bool = False) -> bool:
+    """With nobody to ask, it is a no."""
+    try:
+        return typer.confirm(_printable(question), by_default)
+    except (typer.Abort, OSError):
+        return False
+
+
+class Stages(ExitStack):
+    """A progress bar for each stage of some work, one at a time."""
+
+    def begin(self, stage: Note) -> OnProgress:
+        self.close()
+        return self.enter_context(progress_bar(_printable(stage)))
+
+
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(label: str) -> Iterator[OnProgress]:
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
     progress = Progress(*columns, TimeElapsedColumn(), console=_err)
     task = progress.add_task(label, total=None)
@@ -102,6 +125,21 @@ def show_moved(moved: list[Note], heading: str = "Marks that have moved, out of 
         say(heading)
     for note in moved:
         say(f"  {note}")
+
+
+def show_preview(preview: Preview) -> None:
+    show_moved(preview.moved)
+    maximum = preview.assignment.maximum
+    say(preview.heading)
+    table = _table("Student", "In Moodle", "To send", "What changes", "Somebody else's")
+    for one in preview.parcels:
+        grades = _out_of(one.held.grade, maximum), _out_of(one.back.grade, maximum)
+        what = (listed(list(map(Note, codes))) for codes in (one.changes, one.not_ours))
+        table.add_row(_printable(one.student), *grades, *what)
+    if preview.parcels:
+        _out.print(table)
+    for note in preview.remarks:
+        warn(note)
 
 
 def show_copies(copies: list[Copy]) -> None:

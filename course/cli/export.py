@@ -15,7 +15,7 @@ from course.base.folder import CourseFolder
 from course.cli import console
 from course.cli.arguments import UNIT_HELP
 from course.cli.here import this_course, unit_names
-from course.export.moodle import export_to_moodle
+from course.export.moodle.files import export_to_moodle
 from course.export.register import write_export
 from course.export.tables import as_csv, as_json, final_as_csv, final_as_json
 from course.export.workbook import as_xlsx, final_as_xlsx
@@ -121,6 +121,8 @@ def _to_moodle(prefix: str, worksheet: Path, output: Path, provisional: bool, gr
             "  Tick the box that allows updating records modified more recently, on every upload: "
             "without it, Moodle skips rows."
         )
+        if sent.comments:
+            console.say(f"Upload as a second grading worksheet, for the comments: {sent.comments}")
         console.say(f"Upload as feedback files in a zip: {sent.feedback}")
     if sent.has_teams:
         console.say(

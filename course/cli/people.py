@@ -129,9 +129,5 @@ def erase(student: Student, yes: Yes = False) -> None:
 
 
 def _confirm(is_sure: bool, otherwise: str) -> None:
-    try:
-        is_sure = is_sure or typer.confirm("Go on?")
-    except (typer.Abort, OSError):  # There is nobody to ask.
-        is_sure = False
-    if not is_sure:
+    if not (is_sure or console.confirms("Go on?")):
         raise CourseError(otherwise)

@@ -18,6 +18,7 @@ from course.desk.request import Desk, File, Reply, Request, render
 
 log = logging.getLogger(__name__)
 LARGEST_UPLOAD = 2_000_000_000
+_PASSWORD = "clave"  # The one field whose outer spaces count.
 # A view returns its reply, or a slow function that makes it, which then gets a thread of its own.
 View = Callable[..., Reply | Callable[[], Reply]]
 
@@ -70,7 +71,10 @@ class ViewHandler(_Handler):
     async def _answer(self, parts: tuple[str, ...]) -> None:
         if (view := self.views[str(self.request.method)]) is None:
             raise web.HTTPError(404)
-        fields = {name: self.get_arguments(name) for name in self.request.arguments}
+        fields = {
+            name: self.get_arguments(name, strip=name != _PASSWORD)
+            for name in self.request.arguments
+        }
         try:
             self.desk.course.check_in_place()
             with Request(self.desk, fields) as request:
@@ -126,7 +130,10 @@ class UploadHandler(_Handler):
     def put(self) -> None:
         assert self._file
         self._file.close()
-        self.finish({"ticket": Path(self._file.name).parent.name})
+        path = Path(self._file.name)
+        if inside := self.get_query_argument("dentro", "", strip=False):
+            path = self.desk.temp_files.pack(path, inside, self.get_query_argument("de", ""))
+        self.finish({"ticket": path.parent.name})
 
     def on_connection_close(self) -> None:
         if self._file and not self._file.closed:

@@ -1,4 +1,4 @@
-"""The process that carries out the desk's grading run, in the course folder."""
+"""The process that carries out the desk's run, in the course folder."""
 
 import _thread
 import logging
@@ -7,6 +7,8 @@ import signal
 import sys
 import threading
 import time
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 from course.base.errors import note_of
@@ -29,38 +31,29 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         threading.Thread(target=_interrupt_on, args=[runs.stop], daemon=True).start()
-        _grade(course, runs, run)
+        _carry_out(course, runs, run)
         run.state = "done"
     except KeyboardInterrupt:
         run.state = "cancelled"
     except Exception as error:
-        run.state, run.said = "failed", [note_of(error)]
+        # What a run with Moodle had done by then stays done.
+        run.state, run.said = "failed", [note_of(error), *(run.said if run.moodle else [])]
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     for upload in filter(None, [run.download, run.worksheet]):
         shutil.rmtree(Path(upload).parent, ignore_errors=True)
     runs.report(run)
 
 
-def _grade(course: CourseFolder, runs: Runs, run: Run) -> None:
-    def advance(done: int, total: int) -> None:
-        run.done, run.total = done, total
-        runs.report(run)
+def _carry_out(course: CourseFolder, runs: Runs, run: Run) -> None:
+    """What it needs is imported while the kernels' parent loads its own libraries."""
+    token, on_stage = sys.stdin.read(), partial(runs.begin, run)
+    with nullcontext() if run.moodle in ("preview", "push") else parent_ahead():
+        from course.desk import tasks
 
-    with parent_ahead():
-        from course.grading import Options
-        from course.grading.delivery import Delivery, grade_delivery, undo_and_regrade
-        from course.marks.store import working_on
-        from course.notebook.unit import read_unit
-
-        if run.undo:
-            with working_on(course) as gradebook:
-                undone, *run.moved = undo_and_regrade(course, gradebook, advance, run.undo)
-            run.said.append(undone)
-            return
-        download, worksheet = (Path(p) if p else None for p in (run.download, run.worksheet))
-        delivery, options = Delivery(download, worksheet, run.readmit), Options(force=run.force)
-        unit = read_unit(course, run.unit)
-        run.moved = grade_delivery(course, unit, delivery, options, advance).moved
+        if run.moodle:
+            tasks.with_moodle(course, run, on_stage, token)
+        else:
+            tasks.grade(course, run, on_stage)
 
 
 def _interrupt_on(stop: Path) -> None:

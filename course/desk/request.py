@@ -6,6 +6,7 @@ from collections import ChainMap, Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,7 @@ from course.marks.result.people import Person
 from course.marks.store import finish_imports, open_gradebook
 from course.marks.store.change import Change
 from course.marks.store.reading import LastResults
+from course.moodle.service.tokens import Tokens
 from course.notebook.unit import Unit, read_unit
 from course.pages.questions import Question, labels_of, questions_of, title_of
 from course.pages.rendering import environment_of_pages
@@ -43,6 +45,15 @@ class File:
 Reply = str | dict[str, Any] | File  # A page; or JSON, for a form or a script.
 
 
+@dataclass(frozen=True)
+class Waiting:
+    """How many new hand-ins Moodle had for each sitting, when it was last asked."""
+
+    state: object  # What the course held then.
+    time: datetime
+    counts: dict[str, int]
+
+
 class Desk:
     """What lasts from one request to the next."""
 
@@ -51,6 +62,9 @@ class Desk:
         self.temp_files, self.runs = TempFiles(course.state / "desk" / "files"), Runs(course)
         self._units: dict[str, tuple[list[tuple[str, int]], Unit]] = {}
         self.last_results = LastResults(course)
+        self.tokens = Tokens()
+        self.new_site = ""  # A Moodle that the teacher has named, and not yet connected to.
+        self.waiting: Waiting | None = None
         self.titles: dict[str, str] = {}  # Of the units that have been read, and their resits.
         self._own_titles: dict[str, str] = {}
         self._labels: dict[str, dict[str, str]] = {}
@@ -173,6 +187,7 @@ class Request(ExitStack):
             template,
             titles=self.desk.titles,
             worded=partial(self.desk.worded, people=names),
+            note=Note,
             names=names,
             when=lambda instant: spelt(instant, zone) if zone else "",
             course=self.course.root.name,

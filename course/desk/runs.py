@@ -1,8 +1,9 @@
-"""A grading run that the desk starts: a process of its own, which reports through a file."""
+"""Long work that the desk starts: a process of its own, which reports through a file."""
 
 import json
 import subprocess
 import sys
+import threading
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -14,21 +15,42 @@ from course.base.atomic import write_file
 from course.base.errors import CourseError
 from course.base.folder import CourseFolder
 from course.base.notes import Note, stored_note
+from course.base.progress import OnProgress
+
+
+@dataclass
+class Offer:
+    """What sending would change for one student in Moodle."""
+
+    seen: str
+    student: str
+    held: float | None
+    grade: float
+    changes: list[str]
+    not_ours: list[str]
 
 
 @dataclass
 class Run:
-    unit: str
+    unit: str  # Empty, in a pull of everything.
+    moodle: Literal["", "pull", "preview", "push"] = ""
+    group: str = ""
+    approved: list[str] = field(default_factory=list)  # The `seen` of each change to make.
+    declined: list[str] = field(default_factory=list)
     download: str = ""
     worksheet: str = ""
     readmit: bool = False
     force: bool = False
     undo: int = 0  # The import to take back, in place of bringing anything.
     state: Literal["running", "done", "cancelled", "failed"] = "running"
+    stage: Note = field(default_factory=lambda: Note("starting"))
     done: int = 0
     total: int = 0
     said: list[Note] = field(default_factory=list)
     moved: list[Note] = field(default_factory=list)
+    has_problems: bool = False  # It ended, but left something undone.
+    offers: list[Offer] = field(default_factory=list)
+    quiz_changes: dict[str, list[Note]] = field(default_factory=dict)  # To confirm, by `seen`.
 
 
 class Runs:
@@ -36,22 +58,28 @@ class Runs:
 
     def __init__(self, course: CourseFolder) -> None:
         self._course, folder = course, course.state / "desk"
+        self._lock = threading.RLock()  # So that a run that is starting is not taken for dead.
         self._report, self._process, self.stop = (
             folder / n for n in ("run.json", "process", "stop")
         )
 
-    def start(self, run: Run) -> None:
-        if (last := self.last()) and last.state == "running":
-            raise CourseError(Note("course_in_use"))
-        self.stop.unlink(missing_ok=True)
-        self.report(run)
-        command = [sys.executable, "-m", "course.desk.job"]
-        process = psutil.Popen(command, cwd=self._course.root, stdin=subprocess.DEVNULL)
-        write_file(self._process, json.dumps([process.pid, process.create_time()]).encode())
+    def start(self, run: Run, token: str = "") -> None:
+        """Moodle's token goes by a pipe, as files, arguments and variables can be read."""
+        with self._lock:
+            if (last := self.last()) and last.state == "running":
+                raise CourseError(Note("course_in_use"))
+            self.stop.unlink(missing_ok=True)
+            self.report(run)
+            command = [sys.executable, "-m", "course.desk.job"]
+            process = psutil.Popen(command, cwd=self._course.root, stdin=subprocess.PIPE)
+            write_file(self._process, json.dumps([process.pid, process.create_time()]).encode())
+        with process.stdin as pipe:
+            pipe.write(token.encode())
 
     def clear(self) -> None:
-        """Forget the last run, once what it did has been undone."""
-        self._report.unlink(missing_ok=True)
+        """Forget the last run, if it has ended."""
+        if (last := self.last()) and last.state != "running":
+            self._report.unlink(missing_ok=True)
 
     def cancel(self) -> None:
         write_file(self.stop, b"")
@@ -61,15 +89,28 @@ class Runs:
             self._report, json.dumps(asdict(run), default=lambda path: {"path": str(path)}).encode()
         )
 
+    def begin(self, run: Run, stage: Note) -> OnProgress:
+        def advance(done: int, total: int) -> None:
+            run.stage, run.done, run.total = stage, done, total
+            self.report(run)
+
+        advance(0, 0)
+        return advance
+
     def read(self) -> Run | None:
         try:
             fields = json.loads(self._report.read_bytes(), object_hook=_with_paths)
         except (OSError, ValueError):
             return None
-        return Run(**fields | {key: stored_note(fields[key]) for key in ("said", "moved")})
+        run = Run(**fields)
+        run.stage, run.said, run.moved = stored_note([run.stage, run.said, run.moved])
+        run.quiz_changes = {seen: stored_note(notes) for seen, notes in run.quiz_changes.items()}
+        run.offers = [Offer(**offer) for offer in fields.get("offers", [])]
+        return run
 
     def last(self) -> Run | None:
-        is_alive, run = self._is_alive(), self.read()
+        with self._lock:
+            is_alive, run = self._is_alive(), self.read()
         if run and run.state == "running" and not is_alive:
             run.state = "cancelled" if self.stop.exists() else "failed"
             if run.state == "failed":

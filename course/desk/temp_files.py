@@ -3,6 +3,7 @@
 import secrets
 import shutil
 import time
+import zipfile
 from pathlib import Path
 
 from course.base.errors import CourseError
@@ -26,6 +27,17 @@ class TempFiles:
 
     def place(self, name: str) -> Path:
         return self.folder() / safe_name(name, 100)
+
+    def pack(self, path: Path, inside: str, ticket: str) -> Path:
+        """Move one of a dropped folder's files into that ticket's ZIP or, with none, a new one.
+
+        The folder is then read as any download is, and none of its names becomes a path here.
+        """
+        archive = self.file(ticket) if ticket else self.place(f"{path.name}.zip")
+        with zipfile.ZipFile(archive, "a") as packed:
+            packed.write(path, inside)
+        shutil.rmtree(path.parent)
+        return archive
 
     def file(self, ticket: str, name: str | None = None) -> Path:
         for path in self.root.glob("*/*"):

@@ -26,7 +26,13 @@ from course.marks.store.backups import folder_of_backups
 from course.marks.store.change import Change
 from course.marks.store.reading import all_units, read_results
 from course.pages.publishing import refresh
-from course.people.forgotten import Forgotten, trace_of_account, trace_of_email, trace_of_name
+from course.people.forgotten import (
+    Forgotten,
+    trace_of_account,
+    trace_of_email,
+    trace_of_name,
+    trace_of_user,
+)
 
 
 def check_can_forget(results: Results, person: Person) -> None:
@@ -54,6 +60,7 @@ def forget(course: CourseFolder, gradebook: Gradebook, id: str) -> list[Path]:
             *map(trace_of_email, person.emails),
             *map(trace_of_name, person.names),
             *map(trace_of_account, senders),
+            *map(trace_of_user, person.accounts),
         ]
     )
     forgotten.save()
@@ -93,7 +100,7 @@ def _extensions_for_teammates(results: Results, person: Person) -> Iterator[Exte
 def _remove_folders(course: CourseFolder, mentions: Mentions) -> None:
     roots = [course.submitted, course.submitted / REPLACED, course.autograded, course.feedback]
     roots += folder_of_backups(course).glob("pages-*/*/")
-    folders = [course.reports, course.state / "copies", course.state / "desk"]
+    folders = [course.reports, course.state / "copies", course.state / "desk", course.downloading]
     for root in roots:
         for id in mentions.ids:
             sittings = (root / id).glob("*/")

@@ -1,7 +1,6 @@
 """Takes a download and its worksheet all the way to marks, or back, for commands and desk."""
 
 import logging
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from nbgrader.api import Gradebook
 from course.base.errors import CourseError
 from course.base.folder import RESIT, CourseFolder
 from course.base.notes import Note
+from course.base.progress import OnProgress
 from course.grading.grader import Options, Summary, UnitGrader
 from course.imports.delivery import import_delivery
 from course.imports.undo import replaced_work, undo_import
@@ -22,7 +22,6 @@ from course.notebook.unit import Unit
 from course.pages.publishing import refresh
 
 log = logging.getLogger(__name__)
-OnProgress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
@@ -53,8 +52,20 @@ def grade_delivery(
             change = imported.change
         if delivery.download:
             options = replace(options, private=(delivery.download.resolve(),))
-        grader = UnitGrader(course, gradebook, sitting, options)
-        summary = grader.grade(on_progress=on_progress, after=change)
+        return grade_imported(course, gradebook, sitting, change, options, on_progress)
+
+
+def grade_imported(
+    course: CourseFolder,
+    gradebook: Gradebook,
+    sitting: Unit,
+    imported: Change | None,
+    options: Options,
+    on_progress: OnProgress,
+) -> Summary:
+    """Grade what is in submitted/, and warn of what is still unknown about it."""
+    grader = UnitGrader(course, gradebook, sitting, options)
+    summary = grader.grade(on_progress=on_progress, after=imported)
     count = _count_undated(summary.results, sitting)
     if count and summary.results.record.rules.percent_per_day:
         log.warning(Note("lateness_unknown", count=count))

@@ -1,7 +1,7 @@
 """Grades one unit: intake, rebuild, run, then the gradebook and the feedback."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cache
@@ -15,6 +15,7 @@ from course.base import dates, fingerprint
 from course.base.errors import CourseError, Unreadable
 from course.base.folder import CourseFolder
 from course.base.notes import Note
+from course.base.progress import OnProgress
 from course.base.settings import grading_step, warn_of_ignored_settings
 from course.grading.machine import readable_folders, runner_for
 from course.grading.model_answers import ModelAnswerRun
@@ -78,7 +79,7 @@ class UnitGrader:
     def grade(
         self,
         may_enrol: bool | None = None,
-        on_progress: Callable[[int, int], None] = lambda done, total: None,
+        on_progress: OnProgress = lambda done, total: None,
         after: Change | None = None,
     ) -> Summary:
         """`after` is the import that brought the work, for the log to show them as one."""
@@ -103,7 +104,7 @@ class UnitGrader:
         refresh(course, change.results, self.unit)
         return Summary(len(due), len(self.folders) - len(due), change.results, change.moved())
 
-    def _run(self, due: list[str], on_progress: Callable[[int, int], None]) -> None:
+    def _run(self, due: list[str], on_progress: OnProgress) -> None:
         options, proven = self.options, self.course.state / "proven" / self.unit.name
         with runner_for(
             self.course, self.unit, options.jobs, options.cluster, options.private

@@ -1,10 +1,11 @@
 """Plans a table of marks as a column of the final mark, and takes a column out again."""
 
 from collections import defaultdict
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 from course.base.errors import CourseError
+from course.base.fingerprint import digest
 from course.base.folder import CourseFolder
 from course.base.notes import Note
 from course.base.numbers import shown
@@ -28,20 +29,31 @@ class ColumnPlan:
     plan: Plan
     replaced: list[Note]  # The marks that it would change, which the teacher sees first.
 
+    @property
+    def seen(self) -> str:
+        """The teacher's yes names this, so it holds for these changes and no others."""
+        return digest(self.plan.entry.part, list(map(str, self.replaced)))
+
 
 def column_called(results: Results, typed: str) -> str | None:
     return next((name for name in columns_of(results) if plain(name) == plain(typed)), None)
 
 
-def plan_column(
-    course: CourseFolder, results: Results, typed_name: str, path: Path, table: MarkTable
-) -> ColumnPlan:
-    """An empty cell leaves the mark that the student has, as they may have sat another day."""
-    name = " ".join(typed_name.split())
+def column_name(course: CourseFolder, results: Results, typed: str) -> str:
+    """That of the column that it names, or else one fit for a new column."""
+    name = " ".join(typed.split())
     if not 0 < len(name) <= 60 or plain(name) in map(plain, [*course.unit_names(), *_RESERVED]):
         raise CourseError(Note("odd_column_name"))
-    name = column_called(results, name) or name
-    plan, column = Plan(results, Forgotten(course), name, [path]), columns_of(results).get(name)
+    return column_called(results, name) or name
+
+
+def plan_column(
+    course: CourseFolder, results: Results, typed_name: str, path: PurePath, table: MarkTable
+) -> ColumnPlan:
+    """An empty cell leaves the mark that the student has, as they may have sat another day."""
+    name = column_name(course, results, typed_name)
+    plan = Plan(results, Forgotten(course), name, [path.name])
+    column = columns_of(results).get(name)
     if column:
         _check_scale(results, column, table)
     plan.entry.out_of = table.maximum
@@ -92,7 +104,7 @@ def plan_column(
                 Note(code, cell=sighting.person, before=shown(counting.mark), now=shown(mark))
             )
     if plan.rows:
-        plan.add(*sightings)
+        plan.add(*(sighting for sighting in sightings if not sighting.account))
     parts = _parts_in(Results(plan.record), name)
     if column is None:  # One of this name may have been removed, with marks set by hand.
         replaced += [
@@ -137,12 +149,15 @@ def _check_scale(results: Results, column: Column, table: MarkTable) -> None:
 
 
 def remove_column(change: Change, typed: str) -> Note:
-    """Its weight goes with it."""
+    """Its weight goes with it, and so does its pairing with a quiz, which would bring it back."""
     if (name := column_called(change.results, typed)) is None:
         raise CourseError(Note("no_column", column=typed))
     last = change.results.record.last_import
     note = Note("column_removed", column=name)
     change.add(ColumnRemoval(sitting=name, last_import=last, said=[note]))
+    if name in (connection := change.results.in_force.connection).quizzes:
+        quizzes = {column: id for column, id in connection.quizzes.items() if column != name}
+        change.add(replace(connection, id=0, quizzes=quizzes))
     weights = change.results.record.rules.weights
     if (others := {key: w for key, w in weights.items() if plain(key) != plain(name)}) != weights:
         change_rules(change, {"weights": others})

@@ -10,11 +10,13 @@ class Directory:
     def __init__(self, people: People) -> None:
         self.people = people
         self._emails: dict[str, str] = {}
+        self._accounts: dict[str, str] = {}
         self._ids: dict[str, str] = {}
         self._logins: dict[str, set[str]] = defaultdict(set)
         self._bearers: dict[str, dict[str, str]] = defaultdict(dict)
         for person in people.persons.values():
             self._emails |= person.emails
+            self._accounts |= person.accounts
             self._ids |= {fold(id): id for id in person.ids}
             for email, id in person.emails.items():
                 self._logins[email.partition("@")[0]].add(id)
@@ -24,6 +26,9 @@ class Directory:
 
     def by_email(self, email: str) -> str | None:
         return self._emails.get(email.casefold())
+
+    def by_account(self, account: str) -> str | None:
+        return self._accounts.get(account)
 
     def by_id(self, typed: str) -> str | None:
         return self._ids.get(fold(typed))

@@ -1,7 +1,7 @@
 """Plans which folder of submitted/ each sender's work goes to."""
 
 from collections import Counter
-from pathlib import Path
+from pathlib import PurePath
 
 from course.base.errors import CourseError
 from course.base.notes import Note
@@ -54,7 +54,7 @@ def admitted(
     return kept
 
 
-def plan_folders(plan: Plan, senders: list[Sender], origin: Path) -> dict[Sender, str]:
+def plan_folders(plan: Plan, senders: list[Sender], origin: PurePath) -> dict[Sender, str]:
     """A sender who matches nobody exactly gets a new id, and a question if they are near anyone."""
     sitting, people = plan.entry.part, plan.look_again()
     placer = _Placer(plan, senders)
@@ -99,9 +99,7 @@ class _Placer:
         self._accounts: dict[tuple[str, str, str], str] = {}
         for (sitting, folder), work in hand_ins.works.items():
             if work.sender and sitting == self._sitting:
-                self._here.setdefault((work.sender.lms, work.sender.participant), []).append(
-                    (work.sender, folder)
-                )
+                self._here.setdefault(_number_of(work.sender), []).append((work.sender, folder))
             if work.sender and work.sender.lms != "moodle":
                 self._accounts[_account_of(work.sender)] = folder
         self.filled: set[str] = set()
@@ -116,13 +114,14 @@ class _Placer:
         return sender.lms == "moodle" and as_downloaded(sender.name) in self._teams
 
     def status_of(self, sender: Sender) -> MoodleStatus | None:
-        history = self._people.hand_ins.histories.get((self._sitting, sender.participant))
-        is_theirs = sender.lms == "moodle" and history and may_be(sender.name, history[-1].name)
-        return history[-1] if history and is_theirs and not self.is_team(sender) else None
+        if sender.lms != "moodle" or self.is_team(sender):
+            return None
+        history = self._people.hand_ins.history_of_sender(self._sitting, sender)
+        return history[-1] if history else None
 
     def by_account(self, sender: Sender) -> str | None:
         """The folder of the same sender's earlier work, or that of their row in the worksheet."""
-        for earlier, folder in self._here.get((sender.lms, sender.participant), []):
+        for earlier, folder in self._here.get(_number_of(sender), []):
             if sender.account or may_be(earlier.name, sender.name):
                 return folder
         if (status := self.status_of(sender)) and status.person:
@@ -174,6 +173,10 @@ class _Placer:
             return id if id in own else own[0]
         is_free = (self._sitting, id) not in self._people.owners and id == safe_name(id)
         return id if is_free else None
+
+
+def _number_of(sender: Sender) -> tuple[str, str]:
+    return sender.lms, sender.participant or sender.user
 
 
 def _account_of(sender: Sender) -> tuple[str, str, str]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import PurePath
 
 from course.base.errors import CourseError
 from course.base.notes import Note
@@ -14,6 +14,7 @@ from course.marks.facts import Sighting
 from course.marks.result.people import Person
 from course.people.likeness import Identity, are_near
 from course.people.names import plain
+from course.people.sender import site_of
 
 # In Spanish, English and Catalan, after `plain`.
 _OF_STUDENT = r"( (del?|de la|de l')? ?(alumn[oae]s?(/a)?|estudiante?s?))?"
@@ -44,11 +45,12 @@ class Who:
     email: str
     group: str
     id: str
+    account: str = ""  # In Moodle's web service.
 
     @property
     def key(self) -> str:
         """Equal for rows that surely name one person."""
-        return self.email.casefold() or self.id or name_key(self.name)
+        return self.account or self.email.casefold() or self.id or name_key(self.name)
 
 
 def title_of(header: str) -> str:
@@ -102,20 +104,30 @@ def match_rows(plan: Plan, rows: list[Who]) -> dict[str, Match]:
     """By each row's key."""
     people, directory = plan.people, Directory(plan.people)
     distinct = {row.key: row for row in rows}
-    ids = {key: _by_account(directory, row) for key, row in distinct.items()}
-    claimed = {people[id].id for id in ids.values() if id}
+    ids = {key: directory.by_account(row.account) for key, row in distinct.items()}
+    # Whoever has another account on the same site is someone else, whatever their email.
+    sites = {site_of(row.account) for row in rows if row.account}
+    apart = {id for id, one in people.persons.items() if sites & set(map(site_of, one.accounts))}
+    for key, row in distinct.items():
+        if not ids[key] and (id := _by_email_or_id(directory, row)) and people[id].id not in apart:
+            ids[key] = id
+            if row.account:
+                apart.add(people[id].id)
+    claimed = apart | {people[id].id for id in ids.values() if id}
     namesakes = Counter(name_key(row.name) for key, row in distinct.items() if not ids[key])
     for key, row in distinct.items():
         if not ids[key] and (namesakes[name_key(row.name)] == 1 or not row.name):
             ids[key] = directory.by_name(row.name, row.email, claimed) or _asked_before(
                 plan, directory, row
             )
-    claimed = {people[id].id for id in ids.values() if id}
+    claimed |= {people[id].id for id in ids.values() if id}
     others = [person for id, person in people.persons.items() if id not in claimed]
     matches = {}
     for key, row in distinct.items():
         identity = Identity(
-            [row.name] if row.name else [], [row.email.casefold()] if row.email else [], False
+            [row.name] if row.name else [],
+            [row.email.casefold()] if row.email else [],
+            bool(row.account),
         )
         matches[key] = Match(ids[key], [] if ids[key] else plan.near(identity, others))
     return matches
@@ -132,17 +144,22 @@ def plan_person(plan: Plan, row: Who, match: Match, is_from_roster: bool) -> Sig
         email=row.email,
         group=row.group if is_from_roster else "",
         is_from_roster=is_from_roster,
+        account=row.account,
     )
 
 
-def unread_sheets(file: Path, names: list[str]) -> list[Note]:
+def unread_sheets(file: PurePath, names: list[str]) -> list[Note]:
     return [Note("sheets_not_read", file=file, sheets=names)] if names else []
 
 
-def _by_account(directory: Directory, row: Who) -> str | None:
+def _by_email_or_id(directory: Directory, row: Who) -> str | None:
     """A row that has one student's email and another's name was put together wrongly."""
     id = directory.by_email(row.email) or directory.by_id(row.id)
-    if id and (bearers := [person for person, _ in directory.bearers(row.name)]):
+    if (
+        id
+        and not row.account
+        and (bearers := [person for person, _ in directory.bearers(row.name)])
+    ):
         owner = directory.people[id]
         if owner not in bearers and not are_near(owner.identity, Identity([row.name], [], False)):
             raise CourseError(
@@ -157,4 +174,4 @@ def _asked_before(plan: Plan, directory: Directory, row: Who) -> str | None:
     bare = [
         id for p, id in directory.bearers(row.name) if p.id in asked and not (p.emails or p.works)
     ]
-    return bare[0] if len(bare) == 1 and not row.email else None
+    return bare[0] if len(bare) == 1 and not (row.email or row.account) else None

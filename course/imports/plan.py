@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Iterable
 from copy import copy
-from pathlib import Path
 
 from course.base.notes import Note
 from course.marks.deciding import zone_name
@@ -18,16 +17,14 @@ from course.people.names import fold, safe_name
 
 
 class Plan:
-    def __init__(
-        self, results: Results, forgotten: Forgotten, part: str, files: list[Path]
-    ) -> None:
+    def __init__(self, results: Results, forgotten: Forgotten, part: str, files: list[str]) -> None:
         self.record, self.people, self.forgotten = copy(results.record), results.people, forgotten
         self.entry = Import(
             id=self.record.last_import + 1,
             time=self.record.now,
             author=author(),
             part=part,
-            files=[file.name for file in files],
+            files=files,
             has_changes=False,
             token=secrets.token_hex(8),
         )

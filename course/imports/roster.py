@@ -31,7 +31,7 @@ def plan_roster(results: Results, forgotten: Forgotten, path: Path, group: str =
     tables, unread = read_tables(path, names_people)
     if not tables:
         raise CourseError(Note("not_a_roster", file=path))
-    plan, rows = Plan(results, forgotten, "", [path]), list[Who]()
+    plan, rows = Plan(results, forgotten, "", [path.name]), list[Who]()
     for table in tables:
         is_named = len(tables) > 1 and not _UNNAMED_SHEET.fullmatch(plain(table.sheet))
         default = " ".join((group or (table.sheet if is_named else "")).split())

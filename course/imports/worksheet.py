@@ -8,7 +8,7 @@ from course.base.errors import CourseError
 from course.base.notes import Note
 from course.imports.directory import Directory, name_key
 from course.imports.plan import Plan
-from course.marks.facts import MoodleStatus, Work
+from course.marks.facts import Import, MoodleStatus, Work
 from course.marks.result.hand_ins import History, may_be
 from course.marks.result.people import People, Person
 from course.moodle.status import Participant, participants_in
@@ -37,28 +37,42 @@ def plan_worksheet(
     if is_alone:
         matcher.check_is_no_other_units(worksheet)
     current, older = [], []
+    pulls = {one.id for one in plan.record[Import] if one.assignment}
     statuses = [MoodleStatus(sitting=sitting, **asdict(row)) for row in rows]
-    histories = [plan.people.hand_ins.histories.get((sitting, r.participant), []) for r in rows]
+    histories = [
+        plan.people.hand_ins.history_of(replace(status, person=matcher.known_id_of(row)))
+        for row, status in zip(rows, statuses, strict=True)
+    ]
     is_repeat = all(
         _gist(status, False) in (_gist(one, False) for one in history)
         for status, history in zip(statuses, histories, strict=True)
     )
     for row, status, history in zip(rows, statuses, histories, strict=True):
+        if history and history[-1].import_id in pulls:  # It may not show exceptions.
+            status.own_due = status.own_due or history[-1].own_due
         if history and _is_older(status, history, is_repeat):
             older.append(row.name or row.participant)
-            if history[-1].person or not (row.name or row.email):
+            held = history[-1]
+            if held.participant and (held.person or not (row.name or row.email)):
                 continue
-            status = replace(history[-1], name=row.name, email=row.email)  # It lifts the blind.
+            # It still lifts the blind, or gives their number.
+            status = replace(held, participant=row.participant, name=row.name, email=row.email)
         else:
             current.append(lines[row.participant])
         status.person = matcher.id_of(row)
         if history and not (row.name or row.email):  # Blind again, but it is known who they are.
             status.name, status.email = history[-1].name, history[-1].email
-        if not (history and _gist(status) == _gist(history[-1])):
-            plan.add(status)
+        add_if_changed(plan, status, history)
     if older:
         plan.notes.append(Note("worksheet_is_older", file=worksheet.file, students=older))
     return current, erased
+
+
+def add_if_changed(plan: Plan, status: MoodleStatus, history: History) -> None:
+    if history and history[-1].person == status.person:
+        status.account = status.account or history[-1].account
+    if not (history and _gist(status) == _gist(history[-1])):
+        plan.add(status)
 
 
 def rows_of_its_own(people: People, sitting: str, worksheet: Worksheet) -> tuple[int, int]:
@@ -76,6 +90,16 @@ def rows_of_its_own(people: People, sitting: str, worksheet: Worksheet) -> tuple
     )
 
 
+def hand_ins_repeated(people: People, rows: list[Participant]) -> Counter[str]:
+    """By sitting, how many of these rows' hand-ins it has, by their time and whose they are."""
+    dated = {(n, row.email, row.time) for row in rows if row.time for n in (row.participant, "")}
+    return Counter(
+        sitting
+        for (sitting, _), history in people.hand_ins.histories.items()
+        if any((row.participant, row.email, row.time) in dated for row in history)
+    )
+
+
 def numbers_in(people: People, sitting: str) -> dict[str, str]:
     """Each person's number in the sitting's Moodle assignment, where it is known."""
     numbers = {
@@ -84,7 +108,7 @@ def numbers_in(people: People, sitting: str) -> dict[str, str]:
         if work.sender and (sitting, work.folder) not in people.hand_ins.teams
     }
     listed = {id: status.participant for (s, id), status in people.statuses.items() if s == sitting}
-    return {id: number for id, number in (listed | numbers).items() if number}
+    return {id: number for id, number in [*listed.items(), *numbers.items()] if number}
 
 
 def _moodle_work(people: People, sitting: str) -> list[Work]:
@@ -134,17 +158,18 @@ class _Matcher:
         """With no work here to vouch for it, it may repeat hand-ins that another sitting has."""
         if any(rows_of_its_own(self._people, self._sitting, worksheet)):
             return
-        dated = {(row.participant, row.email, row.time) for row in self._rows if row.time}
-        repeats = Counter(
-            sitting
-            for (sitting, _), history in self._people.hand_ins.histories.items()
-            if any((row.participant, row.email, row.time) in dated for row in history)
-        )
+        repeats = hand_ins_repeated(self._people, self._rows)
         for sitting, count in repeats.most_common(1):
-            if 2 * count > len(dated):
+            if count > repeats[self._sitting] and 2 * count > sum(bool(r.time) for r in self._rows):
                 raise CourseError(
                     Note("worksheet_of_other_unit", file=worksheet.file, unit=sitting)
                 )
+
+    def known_id_of(self, row: Participant) -> str:
+        """Whose row it surely is, if anyone's."""
+        return self._exact.get(row.participant) or (
+            self._directory.by_name(row.name, row.email, self._claimed) or ""
+        )
 
     def id_of(self, row: Participant) -> str:
         """Whose row it is: someone known, or someone new, of whom the teacher may be asked."""
@@ -221,4 +246,4 @@ def _is_older(new: MoodleStatus, history: History, is_repeat: bool) -> bool:
 def _gist(status: MoodleStatus, with_person: bool = True) -> MoodleStatus:
     """What it says, whenever it said it."""
     status = replace(status, import_id=0, newest=None)
-    return status if with_person else replace(status, person="")
+    return status if with_person else replace(status, person="", account="", participant="")

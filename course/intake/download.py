@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from course.base.errors import CourseError
 from course.base.notes import Note
@@ -47,7 +47,7 @@ def open_download(
 
 
 def check_is_of(
-    unit: Unit, origin: Path, submissions: Submissions, all_units: Callable[[], Iterable[Unit]]
+    unit: Unit, origin: PurePath, submissions: Submissions, all_units: Callable[[], Iterable[Unit]]
 ) -> None:
     """Refuse it if most of its senders have no notebook of this unit.
 

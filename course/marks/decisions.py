@@ -122,6 +122,22 @@ class Sending(Decision):
     """A person's row went back to Moodle: with this mark, or blank as they sent nothing."""
 
     mark: float | None
+    attempt: str = ""  # The sitting whose assignment took it. Empty before format 4.
+    feedback: str = ""  # The version of the feedback that went with it.
+    comment: str = ""
+    pages: str = ""  # A digest of the feedback pages, to tell them from somebody else's.
+
+
+@dataclass(slots=True, kw_only=True)
+class Connection(Decision):
+    """The course in Moodle, and which of its activities are ours. With no site, there is none."""
+
+    site: str = ""
+    course: int = 0
+    course_name: str = ""
+    assignments: dict[str, int] = field(default_factory=dict)  # By sitting.
+    quizzes: dict[str, int] = field(default_factory=dict)  # By column of marks.
+    groups: list[str] = field(default_factory=list)  # Those that are classes; if empty, all are.
 
 
 @dataclass(slots=True, kw_only=True)
@@ -137,4 +153,5 @@ class Undo(Decision):
 KINDS: list[type[Decision]] = [
     *[DueDate, Extension, Override, Acceptance, Exemption, GroupsSet, Annulment, Rubric],
     *[ManualMark, SamePerson, GroupChoice, CopyVerdict, ColumnRemoval, Sending, RuleChange, Undo],
+    Connection,
 ]

@@ -30,6 +30,7 @@ class Import:
     zone: str = ""  # The time zone in which its dates were read, if it had any.
     out_of: float | None = None  # What a table of marks was read as being out of.
     token: str = ""  # Tells its files, while they wait to be moved in, from those of a failed one.
+    assignment: int = 0  # The id of the one that Moodle's web service gave.
 
 
 @dataclass(slots=True, kw_only=True)
@@ -46,7 +47,7 @@ class Enrolment(Imported):
 
 @dataclass(slots=True, kw_only=True)
 class Sighting(Imported):
-    """A person as a roster or a table of marks gave them."""
+    """A person as a roster, a table of marks or Moodle's web service gave them."""
 
     person: str
     name: str = ""
@@ -54,6 +55,7 @@ class Sighting(Imported):
     email: str = ""
     group: str = ""
     is_from_roster: bool = False
+    account: str = ""  # The address of a Moodle site, "#", and their user id there.
 
 
 @dataclass(slots=True, kw_only=True)
@@ -66,10 +68,13 @@ class Resemblance(Imported):
 
 @dataclass(slots=True, kw_only=True)
 class MoodleStatus(Imported):
-    """One row of Moodle's worksheet. A later row of the same participant is never older."""
+    """One participant's row in an assignment, by its worksheet or the web service.
+
+    A later row of the same participant is never older.
+    """
 
     sitting: str = ""
-    participant: str = ""  # Their number in that assignment alone.
+    participant: str = ""  # Their number in that assignment alone. The web service may give none.
     person: str = ""  # Empty under blind marking.
     name: str = ""
     email: str = ""
@@ -80,6 +85,8 @@ class MoodleStatus(Imported):
     own_due: datetime | None = None  # By an extension or an exception granted in Moodle.
     is_overdue: bool = False  # Nothing is sent, and Moodle's due date has passed.
     newest: datetime | None = None  # The latest date in the whole worksheet.
+    account: str = ""  # Only from the web service, and never under blind marking.
+    is_due_hidden: bool = False  # Moodle would not say whether they have a due date of their own.
 
 
 @dataclass(slots=True, kw_only=True)
@@ -91,6 +98,7 @@ class Arrival(Imported):
     work: str
     was_stored: bool = True
     replaced: str = ""  # The folder in submitted/.replaced/ where what it replaced went.
+    stamp: str = ""  # What the web service's hand-in was, so that it is not downloaded again.
 
 
 @dataclass(slots=True, kw_only=True)

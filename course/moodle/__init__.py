@@ -1,1 +1,1 @@
-"""Moodle's own formats, read into plain data and written from it."""
+"""Moodle's files and its web service, read into plain data and written from it."""

@@ -11,10 +11,14 @@ ENTRY = re.compile(
 )
 
 
-def feedback_entry(name: str, number: str, notebook: str) -> str:
+def feedback_entry(name: str, number: str, page: str) -> str:
     """Moodle takes the second field for the id, and skips entries that start with . or ~."""
     name = safe_name(name).replace("_", " ").lstrip(".~ ")
-    return f"{name}_{number}_assignsubmission_file/correccion-{notebook}.html"
+    return f"{name}_{number}_assignsubmission_file/{page}"
+
+
+def feedback_name(notebook: str) -> str:
+    return f"correccion-{notebook}.html"
 
 
 def is_feedback(file_name: str) -> bool:

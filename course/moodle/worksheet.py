@@ -70,6 +70,13 @@ class Worksheet:
     lines: list[Line]
     file: Path = Path()
 
+    def without(self, column: str) -> "Worksheet":
+        at = _columns(self.header)[column]
+        header = self.header[:at] + self.header[at + 1 :]
+        columns = _columns(header)
+        lines = [Line(n.number, n.cells[:at] + n.cells[at + 1 :], columns) for n in self.lines]
+        return Worksheet(header, lines, self.file)
+
     def encode(self) -> bytes:
         lines = [replace(line, cells=list(line.cells)) for line in self.lines]
         for line in lines:

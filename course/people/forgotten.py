@@ -47,5 +47,10 @@ def trace_of_email(email: str) -> str:
     return f"@{digest(email.casefold())}" if email else ""
 
 
+def trace_of_user(account: str) -> str:
+    """Of an account in Moodle's web service."""
+    return digest(account)
+
+
 def trace_of_account(sender: Sender) -> str:
     return digest(sender.lms, sender.participant, sender.name)

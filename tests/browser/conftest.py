@@ -14,3 +14,20 @@ def browser():
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update"]
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+
+
+@pytest.fixture
+def tab_of(browser):
+    context, errors = browser.new_context(viewport={"width": 1280, "height": 640}), []
+
+    def open_tab(desk, path="/"):
+        page = context.new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(desk.address)
+        page.goto(desk.base + path)
+        return page
+
+    yield open_tab
+    context.close()
+    assert not errors

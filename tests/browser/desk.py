@@ -27,3 +27,10 @@ class RunningDesk:
     def __exit__(self, *_):
         self.process.kill()
         self.process.communicate()
+
+
+def click(page, name, said):
+    from playwright.sync_api import expect
+
+    page.get_by_role("button", name=name).first.click()
+    expect(page.locator("body")).to_contain_text(said, timeout=60_000)

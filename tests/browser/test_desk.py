@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from course.base.folder import CourseFolder
-from tests.browser.desk import RunningDesk
+from tests.browser.desk import RunningDesk, click
 from tests.teacher.kit import CODE_ONLY, ROOT, UNIT, Course, cell_of, snapshot
 from tests.teacher.moodle import Sent, finals, grade, moodle_files
 
@@ -50,23 +50,6 @@ def graded_once(tmp_path_factory):
 
 
 @pytest.fixture
-def tab_of(browser):
-    context, errors = browser.new_context(viewport={"width": 1280, "height": 640}), []
-
-    def open_tab(desk, path="/"):
-        page = context.new_page()
-        page.set_default_timeout(60_000)
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(desk.address)
-        page.goto(desk.base + path)
-        return page
-
-    yield open_tab
-    context.close()
-    assert not errors
-
-
-@pytest.fixture
 def at(graded_once, tmp_path, tab_of):
     course = new_course(tmp_path)
     shutil.copytree(graded_once, tmp_path, dirs_exist_ok=True)
@@ -87,11 +70,6 @@ def written_marks(course):
     with course.gradebook() as gradebook:
         students = ["Muestra Alfa", "Muestra Beta", "Muestra Gamma"]
         return [gradebook.find_grade("why", UNIT, UNIT, one).manual_score for one in students]
-
-
-def click(page, name, said):
-    page.get_by_role("button", name=name).first.click()
-    expect(page.locator("body")).to_contain_text(said)
 
 
 def test_from_the_zip_to_moodles_files(tmp_path, tab_of):
@@ -324,3 +302,27 @@ def test_a_folder_of_the_first_release_opens_with_its_criteria_and_makes_an_exam
         with page.expect_download() as exam:
             page.get_by_text("Descargar el examen").click()
         assert Path(exam.value.path()).read_text("utf-8").count('type="numerical"') == 3
+
+
+def drop(page, target, *paths):
+    """As from the file manager: a script cannot make a dropped folder."""
+    (place := page.locator(target)).scroll_into_view_if_needed()
+    box, session = place.bounding_box(), page.context.new_cdp_session(page)
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        event = {"type": kind, "x": box["x"] + 5, "y": box["y"] + 5, "data": data}
+        session.send("Input.dispatchDragEvent", event)
+
+
+def test_an_unzipped_download_dropped_beside_the_form_is_taken(tmp_path, tab_of):
+    archive, sheet = moodle_files(course := new_course(tmp_path), CLASS[:2])
+    shutil.unpack_archive(archive, folder := tmp_path / "AA-Unidad 1.2 ñ")
+    (folder / ".DS_Store").write_bytes(b"0")
+    (empty := tmp_path / "nada").mkdir()
+    with RunningDesk(course.root) as desk:
+        page = tab_of(desk, f"/unidad/{UNIT}")
+        drop(page, "h1", empty)
+        click(page, "Corregir", "La carpeta «nada» está vacía")
+        drop(page, "h1", sheet, folder)
+        click(page, "Corregir", "2 entregas nuevas")
+    assert finals(course) == {"alfa": (8, True), "beta": (8, True)}

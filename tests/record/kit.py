@@ -92,7 +92,8 @@ class Term(Course):
             if found := re.fullmatch(pattern, address):
                 lists = {k: v if isinstance(v, list) else [v] for k, v in fields.items()}
                 with Request(self.desk, lists) as request:
-                    return views[method](request, *found.groups())
+                    reply = views[method](request, *found.groups())
+                return reply() if callable(reply) else reply
         raise AssertionError(address)
 
     def get(self, address, **fields):
@@ -110,6 +111,9 @@ class Term(Course):
             is_off = field.get("type") in ("radio", "checkbox") and not field.has_attr("checked")
             if field.get("name") and not is_off:
                 fields.setdefault(field["name"], []).append(field.get("value", ""))
+        for menu in form("select"):
+            option = menu.find("option", selected=True) or menu.option
+            fields[menu["name"]] = option.get("value", option.get_text())
         return self.post(form["action"], **fields | typed)
 
     def upload(self, path):

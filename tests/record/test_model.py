@@ -43,7 +43,7 @@ from course.base.numbers import rounded
 from course.base.rules import write_rules
 from course.desk.request import Request
 from course.desk.views import marks as marks_view
-from course.export.moodle import export_to_moodle
+from course.export.moodle.files import export_to_moodle
 from course.export.tables import final_as_json
 from course.grading import Options
 from course.grading.delivery import Delivery, grade_delivery, undo_and_regrade

@@ -215,7 +215,9 @@ def test_a_mark_is_rounded_one_way_everywhere(term, points, shown):
     term.mark(ALFA, "test_half", points)
     mark, comment = send_back(term)["alfa"]
     assert (mark, finals(term)["alfa"][0]) == (shown, float(shown))
-    assert f"Nota: {shown} de" in comment and f'"mark">{shown} ' in term.page(ALFA)
+    assert f"Nota: {shown.replace('.', ',')} de" in comment and f'"mark">{shown} ' in term.page(
+        ALFA
+    )
     assert shown.replace(".", ",") in term.get("/notas").get_text()
     assert f";{shown.replace('.', ',')};no" in term.get("/notas.csv").content.decode()
 

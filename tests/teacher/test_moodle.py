@@ -98,11 +98,13 @@ def graded(graded_once, course):
 
 def test_the_round_trip(graded):
     original = table(CLASS)
-    original[1][8] = "Un comentario anterior."
     result = send(graded, saved(original))
 
     assert result.grades == GRADES
-    assert result.table[1][8] == "Un comentario anterior. Nota: 8 de 10. La corrección va adjunta."
+    assert (
+        result.table[1][8]
+        == "Nota: 80 de 100. En puntos del cuaderno, 8 de 10. La corrección va adjunta."
+    )
     kept = [row[:4] + row[5:8] for row in original[:4]]  # The header, and the rows with a mark.
     assert [row[:4] + row[5:8] for row in result.table] == kept
     assert all(name in result.err for name in ["Pendiente", "Rota", "Ausente"])
@@ -115,6 +117,20 @@ def test_the_round_trip(graded):
     assert send(graded, saved(result.table)).table == result.table
 
 
+def test_a_teachers_comment_is_never_uploaded_back(graded):
+    """Moodle downloads it without its links and paragraphs, and would store it so."""
+    rows = table(CLASS)
+    rows[1][8] = rows[6][8] = "Mira esto. Y esto."
+    result = send(graded, saved(rows))
+    assert result.grades == GRADES and result.table[0] == rows[0][:8]
+    assert "with none of ours: Muestra Íñiga" in result.err
+    comments = read_worksheet(graded.root / "out" / f"{UNIT}-comments.csv").lines
+    assert [(line.participant, line["comment"][:8]) for line in comments] == [
+        ("12", "Nota: 80"),
+        ("13", "Nota: 40"),
+    ]
+
+
 @pytest.mark.parametrize("language", HEADERS)
 @pytest.mark.parametrize(
     ("delimiter", "encoding"), [(",", "utf-8"), (";", "cp1252"), ("\t", "utf-16")]
@@ -125,7 +141,7 @@ def test_worksheets_as_people_save_them(graded, language, delimiter, encoding):
     result = send(graded, saved([["Notas"], [], *rows, [""] * 9], delimiter, encoding))
     assert result.grades == GRADES
     assert result.table[0] == rows[0]
-    assert result.table[1][8].startswith("Nota: 8 de 10")
+    assert result.table[1][8].startswith("Nota: 80 de 100")
     assert result.table[1][1] == "Muestra Íñiga"
 
 

@@ -1,8 +1,8 @@
 """Make a lived-in course folder with the release that is checked out, for later ones to open.
 
 In a checkout of that release: python -m tests.upgrade.make_term term_N.zip
-It has teams, blind marking, drafts, a resit, doubts, ticks, copies and an erased student.
-Every answer, name and comment in it is model-written.
+It has teams, blind marking, drafts, a resit, doubts, ticks, copies, an erased student,
+and a unit that came by Moodle's web service. Every answer, name and comment in it is model-written.
 """
 
 import copy
@@ -17,13 +17,16 @@ from urllib.request import ProxyHandler, build_opener
 import nbformat
 
 from tests.browser.desk import RunningDesk
+from tests.moodle.kit import ConnectedTerm
+from tests.moodle.server import PASSWORD, USER, Served
+from tests.moodle.stand_in import days_ago
 from tests.teacher.kit import CODE_ONLY, HALF_RIGHT, RIGHT, UNIT, Course, cell_of
 from tests.teacher.moodle import HEADER, Sent, grade, send_back
 from tests.teacher.test_moodle import download, saved
 from tests.teacher.test_term import PROSE, QUIZ
 from tests.upgrade.make_sample import TOLD, write_sample
 
-TEAMS, BLIND = "equipos", "oculta"
+TEAMS, BLIND, CONNECTED = "equipos", "oculta", "conectada"
 ZONE = "Europe/Madrid"
 FOUR = {"double": RIGHT["double"]}
 SCHEME = "\n\n**Criterios de corrección**\n\n- 1.5: dice por qué.\n- 0.5: pone un ejemplo."
@@ -114,16 +117,38 @@ def blind_unit(course):
     course.ok("override", BLIND, "zeta", "2,5", "--reason", "Entregó un PDF")
 
 
+def connected_unit(course):
+    term = ConnectedTerm.__new__(ConnectedTerm)
+    term.root = course.root
+
+    def signed_in(*arguments):
+        result = term.typing([USER, PASSWORD], "moodle", *arguments)
+        assert result.code == 0, result.err
+
+    with Served() as moodle:
+        alfa, beta = moodle.enrol("Muestra Alfa"), moodle.enrol("Muestra Beta")
+        task = moodle.assignment("Conectada", maximum=7)
+        task.hand_in(alfa, term.work(CODE_ONLY, CONNECTED))
+        task.hand_in(beta, term.work(FOUR, CONNECTED), ago=1.5)
+        task.own_dues[beta.id] = days_ago(2)
+        moodle.quiz("Parcial", 20, [(alfa, 15), (beta, 9)])
+        term.connect(moodle)
+        signed_in("pair", CONNECTED, "conectada")
+        signed_in("pair", "Parcial", "parcial", "--quiz")
+        signed_in("pull")
+        signed_in("push", CONNECTED, "--yes")
+
+
 def make(sample):
     course = Course(sample / "curso")
     with course.editing_master() as master:
         cell_of(master, "why").source += SCHEME
-    for unit in (TEAMS, BLIND):
+    for unit in (TEAMS, BLIND, CONNECTED):
         (course.root / "source" / unit).mkdir()
         shutil.copy(course.master, course.root / "source" / unit / f"{unit}.ipynb")
     rules = "[late]\npercent_per_day = 10\n[resits]\ncap = 7\n[weights]\nexamen = 2\n"
     (course.root / "course.toml").write_text(rules)
-    for step in (first_unit, team_unit, blind_unit):
+    for step in (first_unit, team_unit, blind_unit, connected_unit):
         step(course)
     (sample / "examen.csv").write_text(QUIZ, "utf-8")
     course.ok("marks", "Examen", sample / "examen.csv")
@@ -136,6 +161,6 @@ def make(sample):
 
 
 if __name__ == "__main__":
-    os.environ["TZ"] = ZONE
+    os.environ |= {"TZ": ZONE, "PYTHON_KEYRING_BACKEND": "keyring.backends.null.Keyring"}
     time.tzset()
     write_sample(make, sys.argv[1])

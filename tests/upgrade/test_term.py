@@ -108,6 +108,15 @@ def test_a_migration_that_is_killed_is_done_again(format_2, statement):
     assert_as_it_was(format_2)
 
 
+@pytest.mark.slow
+def test_a_migration_from_format_3_that_is_killed_is_done_again(tmp_path, computer_in):
+    computer_in(ZONE)
+    term = unpacked(SAMPLES[1], tmp_path)
+    command = [sys.executable, "-c", KILLED_AT, "add column stamp", "log"]
+    assert subprocess.run(command, cwd=term.root).returncode == 9
+    assert_as_it_was(term)
+
+
 def test_a_backup_of_the_old_format_can_be_restored(format_2):
     format_2.ok("override", UNIT, "alfa", "1", "--reason", "Por error")
     for backup in (format_2.root / ".course" / "backups").glob("gradebook-n*"):

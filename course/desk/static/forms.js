@@ -1,5 +1,7 @@
 // Sends every form without leaving the page, so that an error loses nothing that was typed.
 
+import { droppedFolders, filesIn, takeDrops } from "./drops.js";
+
 const UNREACHABLE = "La mesa no responde. Comprueba que su ventana sigue abierta, y repítelo.";
 
 export function element(tag, properties = {}, ...children) {
@@ -22,10 +24,19 @@ export async function request(address, method = "GET", body = undefined) {
   return reply;
 }
 
-async function upload(file) {
+async function upload(file, where = { nombre: file.name }) {
   const largest = 2e9;  // The server's limit. It would cut a larger file off without a reply.
   if (file.size > largest) throw new Error(`«${file.name}» pasa de 2 GB. Descarga las entregas por grupos.`);
-  return (await request(`/subida?nombre=${encodeURIComponent(file.name)}`, "PUT", file)).ticket;
+  return (await request(`/subida?${new URLSearchParams(where)}`, "PUT", file)).ticket;
+}
+
+// The server packs them into one ZIP as they come.
+async function uploadFolder(folder) {
+  let ticket = "";
+  for (const [path, file] of await filesIn(folder)) {
+    ticket = await upload(file, { nombre: folder.name, dentro: path, de: ticket });
+  }
+  return ticket;
 }
 
 async function send(form, submitter) {
@@ -38,6 +49,9 @@ async function send(form, submitter) {
     for (const [name, value] of fields) {
       if (!(value instanceof File)) body.append(name, value);
       else if (value.name) body.append(name, await upload(value));
+    }
+    for (const input of form.querySelectorAll("[type=file]")) {
+      if (droppedFolders.has(input)) body.set(input.name, await uploadFolder(droppedFolders.get(input)));
     }
     const reply = await request(form.getAttribute("action"), "POST", body);
     if (reply.html) result.innerHTML = reply.html;
@@ -60,64 +74,49 @@ function openDetails(ids) {
   for (const id of ids) document.querySelector(`details[id="${CSS.escape(id)}"]`)?.setAttribute("open", "");
 }
 
+function say(...texts) {
+  const toast = document.getElementById("said");
+  const lines = texts.map((text) => element("p", {}, text));
+  toast.replaceChildren(...lines);
+  toast.onclick = () => toast.replaceChildren();
+  setTimeout(() => lines.forEach((line) => line.remove()), 4000 + 80 * texts.join("").length);
+}
+
 function restore() {
   const { said = [], open = [] } = JSON.parse(sessionStorage.carried ?? "{}");
   delete sessionStorage.carried;
   openDetails([...open, location.hash.slice(1)]);
-  const toast = document.getElementById("said");
-  toast.append(...said.map((text) => element("p", {}, text)));
-  toast.onclick = () => toast.replaceChildren();
-  setTimeout(toast.onclick, 4000 + 80 * said.join("").length);
+  say(...said);
   if (location.search.startsWith("?token=")) history.replaceState(null, "", location.pathname);
 }
 
-// A file dropped anywhere on a form goes to the field that accepts its ending.
-function takeDrops(form) {
-  const inputs = [...form.querySelectorAll("[type=file]")];
-  for (const input of inputs) {
-    input.onchange = () => {
-      if (input.files[0]) input.parentElement.dataset.file = input.files[0].name;
-      else delete input.parentElement.dataset.file;
-    };
-  }
-  form.ondragover = () => form.classList.add("over");
-  form.ondragleave = () => form.classList.remove("over");
-  form.ondrop = (event) => {
-    form.ondragleave();
-    for (const file of event.dataTransfer.files) {
-      const ending = `.${file.name.toLowerCase().split(".").pop()}`;
-      const input = inputs.find((one) => one.accept.split(",").includes(ending)) ?? inputs[0];
-      const transfer = new DataTransfer();
-      transfer.items.add(file);
-      input.files = transfer.files;
-      input.onchange();
-    }
-  };
-}
-
 async function watch(box) {
-  const [bar, text] = [box.querySelector("progress"), box.querySelector("span")];
+  const [bar, title, text] = ["progress", "b", "span"].map((tag) => box.querySelector(tag));
   try {
-    const { running, done, total } = await request("/progreso");
+    const { running, stage, done, total } = await request("/progreso");
     if (!running) return reload();
     if (total) Object.assign(bar, { max: total, value: done });
-    text.textContent = total ? `${done} de ${total}` : "Leyendo las entregas…";
+    else bar.removeAttribute("value");
+    title.textContent = `${stage}…`;
+    text.textContent = total ? `${done} de ${total}` : "";
   } catch (error) {
     text.textContent = error.message;
   }
   setTimeout(watch, 700, box);
 }
 
+async function fill(content, address) {
+  try {
+    content.innerHTML = (await request(address)).html;
+  } catch (error) {
+    content.replaceChildren(element("p", { className: "box bad" }, error.message));
+  }
+}
+
 // What is long to prepare, and seldom opened, is fetched when it is.
 function loadWhenOpened(details) {
-  details.addEventListener("toggle", async () => {
-    if (!details.open || details.children.length > 1) return;
-    const content = details.appendChild(element("div"));
-    try {
-      content.innerHTML = (await request(details.dataset.load)).html;
-    } catch (error) {
-      content.append(element("p", { className: "box bad" }, error.message));
-    }
+  details.addEventListener("toggle", () => {
+    if (details.open && details.children.length === 1) fill(details.appendChild(element("div")), details.dataset.load);
   });
 }
 
@@ -134,16 +133,13 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (form.ariaBusy !== "true" && (!form.dataset.confirm || confirm(form.dataset.confirm))) send(form, event.submitter);
 });
-// Otherwise the browser would open a file that misses its form.
-for (const kind of ["dragover", "drop"]) {
-  addEventListener(kind, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-}
 // Ticking a box chooses the option that it belongs to.
 document.addEventListener("change", ({ target }) => {
   if (target.dataset.implies) target.form.querySelector(`[value=${target.dataset.implies}]`).checked = true;
 });
 addEventListener("hashchange", () => openDetails([location.hash.slice(1)]));
-document.querySelectorAll("[data-drop]").forEach(takeDrops);
+takeDrops(say);
+document.querySelectorAll("[data-fetch]").forEach((content) => fill(content, content.dataset.fetch));
 document.querySelectorAll("[data-load]").forEach(loadWhenOpened);
 document.querySelectorAll("#progress").forEach(watch);
 document.getElementById("filter")?.addEventListener("input", filterRows);

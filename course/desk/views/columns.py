@@ -1,7 +1,6 @@
 """Adding a table of marks as a column of the final mark, and removing one."""
 
 from course.base.errors import CourseError
-from course.base.fingerprint import digest
 from course.base.notes import Note
 from course.base.numbers import number_in
 from course.desk.request import Reply, Request
@@ -23,9 +22,8 @@ def change(request: Request) -> Reply:
         return {"html": request.page("choose_column.html", choices=choice.titles)}
     with request.changing() as addition:
         planned = plan_column(request.course, addition.results, request["columna"], path, table)
-        shown = digest(planned.plan.entry.part, list(map(str, planned.replaced)))
-        if planned.replaced and request["visto"] != shown:
-            asked = {"column": planned.plan.entry.part, "title": table.title, "seen": shown}
+        if planned.replaced and request["visto"] != planned.seen:
+            asked = {"column": planned.plan.entry.part, "title": table.title, "seen": planned.seen}
             return {"html": request.page("confirm_marks.html", replaced=planned.replaced, **asked)}
         planned.plan.store(addition)
     return request.done(*planned.plan.notes)

@@ -5,7 +5,7 @@ from tornado.web import HTTPError
 from course.base.errors import CourseError
 from course.base.notes import Note
 from course.desk.request import File, Reply, Request
-from course.export.moodle import export_to_moodle
+from course.export.moodle.files import export_to_moodle
 from course.imports.kept_worksheets import kept_worksheet
 from course.marks.result.notebooks import marks_of
 from course.marks.store.backups import back_up

@@ -34,6 +34,7 @@ class State:
     copies: int
     unsent: int
     changed: dict[str, float]  # Since they were sent.
+    new_feedback: list[str]  # Whose mark is still the one that was sent.
 
     @property
     def next_question(self) -> int:
@@ -55,7 +56,7 @@ class State:
             "regrade": self.stale,
             "mark": any(self.to_mark.values()),
             "doubts": self.doubts,
-            "send": self.unsent or self.changed,
+            "send": self.unsent or self.changed or self.new_feedback,
         }
         return next((step for step, is_due in steps.items() if is_due), "done")
 
@@ -73,6 +74,7 @@ def overview(request: Request) -> Reply:
             if units[u].version is None and results.has_begun(u)
         ],
         run=request.desk.runs.last(),
+        connection=results.in_force.connection,
     )
 
 
@@ -96,6 +98,7 @@ def show(request: Request, name: str) -> Reply:
             for group, date in due.items()
         },
         zone=results.record.zone,
+        connection=results.in_force.connection,
         has_worksheet=kept_worksheet(request.course, name).exists(),
         groups=groups,
         groups_with_work=groups_in(results, name),
@@ -144,6 +147,7 @@ def grade(request: Request, name: str) -> Reply:
         worksheet=str(worksheet or ""),
         readmit=bool(request["readmitir"]),
         force=bool(request["todas"]),
+        stage=Note("grading", unit=name),
     )
     request.desk.runs.start(run)
     return request.done()
@@ -155,7 +159,7 @@ def undo(request: Request) -> Reply:
     if (last := last_import(record)) is None or str(last.id) != request["id"]:
         raise Stale(Note("changed_elsewhere"))
     if replaced_work(record, last):
-        request.desk.runs.start(Run(last.part, undo=last.id))
+        request.desk.runs.start(Run(last.part, undo=last.id, stage=Note("grading", unit=last.part)))
         return request.done(go=f"/unidad/{quote(last.part, safe='')}")
     with request.locked() as gradebook:
         undone, *_ = undo_and_regrade(request.course, gradebook, lambda *_: None, last.id)
@@ -165,7 +169,8 @@ def undo(request: Request) -> Reply:
 
 def progress(request: Request) -> Reply:
     run = request.desk.runs.last() or Run("", state="done")
-    return {"running": run.state == "running", "done": run.done, "total": run.total}
+    stage = request.desk.worded(run.stage)
+    return {"running": run.state == "running", "stage": stage, "done": run.done, "total": run.total}
 
 
 def cancel(request: Request) -> Reply:
@@ -179,14 +184,17 @@ def _state(request: Request, results: Results, unit: Unit) -> State:
     to_mark = {
         question: waiting[question.key] for question in questions_of(unit) if question.scheme
     }
-    sent = (
-        results.in_force.sent.get((first, row.student)) for row in rows if row.score is not None
-    )
+    marked = (row.student for row in rows if row.score is not None)
+    sent = (results.in_force.sent_from(unit.name, student) for student in marked)
+    changed = results.changed_since_sent(first)
     return State(
         unit,
         rows,
         to_mark,
         copies=sum(not copy.verdict for copy in read_copies(request.course, results, unit)),
         unsent=sum(one is None or one.mark is None for one in sent),
-        changed=results.changed_since_sent(first),
+        changed=changed,
+        new_feedback=[
+            id for id in results.feedback_changed_since_sent(unit.name) if id not in changed
+        ],
     )

@@ -5,6 +5,7 @@ from copy import copy
 from datetime import datetime
 from functools import cached_property
 
+from course.base.fingerprint import digest
 from course.base.folder import RESIT
 from course.base.notes import Note
 from course.base.numbers import rounded
@@ -90,6 +91,27 @@ class Results:
             for id, one in sent.items()
             if one and one.mark is not None and one.mark != self.of_unit(unit)[id].mark
         }
+
+    def feedback_changed_since_sent(self, sitting: str) -> list[str]:
+        """Those whose feedback no longer says what it said when it went to Moodle."""
+        return [
+            id
+            for id, attempt in self.of_sitting(sitting).items()
+            if (sent := self.in_force.sent_from(sitting, id))
+            and sent.attempt == sitting
+            and sent.feedback not in ("", self.feedback_version(attempt))
+        ]
+
+    def feedback_version(self, attempt: UnitResult) -> str:
+        """A digest of the work and of all that the teacher has said of it, whatever its page."""
+        given = self.in_force.manual_marks.get((attempt.sitting, attempt.folder), {}).values()
+        said = sorted(
+            (one.cell, one.score, one.extra, one.ticks, one.comment)
+            for one in given
+            if one.score is not None or one.extra or one.comment
+        )
+        why = [(note.code, repr(note.details)) for note in attempt.adjustments]
+        return digest(attempt.work, said, why)[:16]
 
     def _attempts_at(self, sitting: str) -> dict[str, UnitResult]:
         unit, results = sitting.removesuffix(RESIT), {}

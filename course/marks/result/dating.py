@@ -1,7 +1,7 @@
 """Which of a participant's worksheet rows dates the work at hand.
 
 A download has no dates and a worksheet no files, so they are paired as they come, in either
-order: each version of the work with each new hand-in time.
+order: each version of the work with each new hand-in time. The web service gives both at once.
 """
 
 from collections import defaultdict
@@ -39,6 +39,8 @@ def date_work(
             if status.time not in times:
                 row = status
             times[status.time] = status
+        if step in downloads and downloads[step].stamp:
+            row = next((one for one in reversed(history) if one.import_id <= step), None)
         if download and row and _are_of_one_moment(download, row, history, imports):
             paired[download.work].append(row.time)
             download = row = None
@@ -46,7 +48,7 @@ def date_work(
             is_repeat, version = downloads[step].work == version, downloads[step].work
             if is_repeat and step in imports and imports[step].has_worksheet:
                 download = None  # Its own worksheet had nothing new to say.
-    own = [times[time] for time in paired[work.version]]
+    own = [times[time] for time in paired[work.version] if time in times]
     latest = history[-1]
     if not own:
         is_newer_in_moodle = row is not None and download is not None
@@ -65,7 +67,8 @@ def _are_of_one_moment(
     download: Arrival, row: MoodleStatus, history: History, imports: Mapping[int, Import]
 ) -> bool:
     """Not if the student handed in between the one's import and the other's."""
-    if not {download.import_id, row.import_id} <= imports.keys():
+    is_exact = download.stamp and row.import_id <= download.import_id
+    if is_exact or not {download.import_id, row.import_id} <= imports.keys():
         return True
     first, last = sorted(imports[one.import_id].time for one in (download, row))
     return not any(status.time and first < status.time <= last for status in history)

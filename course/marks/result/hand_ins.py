@@ -1,10 +1,11 @@
-"""Ties each piece of work to the rows of Moodle's worksheets that are about it."""
+"""Ties each piece of work to the rows of Moodle's assignments that are about it."""
 
 from collections import defaultdict
 
 from course.marks.facts import MoodleStatus, Work
 from course.marks.record import Place, Record
 from course.people.names import agree, as_downloaded, is_anonymous
+from course.people.sender import Sender
 
 History = list[MoodleStatus]  # One participant's rows, oldest first.
 
@@ -16,8 +17,16 @@ class HandIns:
         self.works = {(work.sitting, work.folder): work for work in record[Work]}
         self.histories: dict[Place, History] = defaultdict(list)  # By sitting and participant.
         self.latest: dict[Place, MoodleStatus] = {}  # By sitting and id.
+        self._numbers = {
+            (status.sitting, status.person): status.participant
+            for status in record[MoodleStatus]
+            if status.person and status.participant
+        }
+        self._by_account: dict[Place, History] = {}
         for status in record[MoodleStatus]:
-            self.histories[_place_of(status)].append(status)
+            (history := self.histories[self._place_of(status)]).append(status)
+            if status.account:
+                self._by_account[status.sitting, status.account] = history
         self._members: dict[Place, list[History]] = defaultdict(list)
         in_order = sorted(self.histories.values(), key=lambda history: history[-1].import_id)
         for status in (history[-1] for history in in_order if history[-1].person):
@@ -36,7 +45,16 @@ class HandIns:
             self.holders[place] = [h[-1].person for h in histories if h[-1].person] or [work.folder]
 
     def history_of(self, status: MoodleStatus) -> History:
-        return self.histories[_place_of(status)]
+        """A participant's rows from before their number was known are theirs too."""
+        numberless = self.histories.get((status.sitting, f"@{status.person}"), [])
+        return self.histories.get(self._place_of(status), numberless)
+
+    def history_of_sender(self, sitting: str, sender: Sender) -> History:
+        """Of someone who is no team."""
+        if history := self._by_account.get((sitting, sender.user)):
+            return history
+        history = self.histories.get((sitting, sender.participant), [])
+        return history if history and may_be(sender.name, history[-1].name) else []
 
     def _histories_of(self, work: Work) -> list[History]:
         if not (work.sender and work.sender.lms == "moodle"):
@@ -45,14 +63,14 @@ class HandIns:
         if members := self._members.get((work.sitting, as_downloaded(work.sender.name))):
             self.teams.add((work.sitting, work.folder))
             return members
-        history = self.histories.get((work.sitting, work.sender.participant))
-        return [history] if history and may_be(work.sender.name, history[-1].name) else []
+        history = self.history_of_sender(work.sitting, work.sender)
+        return [history] if history else []
+
+    def _place_of(self, status: MoodleStatus) -> Place:
+        number = status.participant or self._numbers.get((status.sitting, status.person))
+        return status.sitting, number or f"@{status.person or status.group}"
 
 
 def may_be(one: str, other: str) -> bool:
     """Whether two names under one participant's number can be the same person's."""
     return not (one and other) or agree(one, other) or is_anonymous(one) or is_anonymous(other)
-
-
-def _place_of(status: MoodleStatus) -> Place:
-    return status.sitting, status.participant or f"@{status.person or status.group}"

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import TypeVar
 
+from course.base.folder import RESIT
 from course.marks import decisions as d
 from course.marks.facts import LeftOut
 from course.marks.record import Place, Record
@@ -22,6 +23,12 @@ class InForce:
         self.overrides = self._by_person(record[d.Override])
         self.exemptions = self._by_person(record[d.Exemption])
         self.sent = self._by_person(record[d.Sending])
+        self._sent_from = {
+            (one.sitting, one.attempt, person): one
+            for one in record[d.Sending]
+            for person in people.subjects_of(one)
+        }
+        self.connection = (record[d.Connection] or [d.Connection()])[-1]
         self.accepted = {key for one in record[d.Acceptance] for key in one.doubts}
         self.given_up = self._by_person(one for one in record[d.Acceptance] if not one.work)
         self.groups_set = {one.sitting: one.groups for one in record[d.GroupsSet]}
@@ -44,6 +51,15 @@ class InForce:
         self.manual_marks: dict[Place, dict[str, d.ManualMark]] = defaultdict(dict)
         for mark in record[d.ManualMark]:
             self.manual_marks[mark.sitting, mark.folder][mark.cell] = mark
+
+    def sent_from(self, sitting: str, person: str) -> d.Sending | None:
+        """The last that went to that sitting's assignment or, if it has none, to the unit's."""
+        unit = sitting.removesuffix(RESIT)
+        if own := self._sent_from.get((unit, sitting, person)):
+            return own
+        if (sitting, person) in self._people.statuses:
+            return self._sent_from.get((unit, "", person))  # Before format 4, either may have.
+        return self.sent.get((unit, person))
 
     def due(self, sitting: str, person: str) -> datetime | None:
         """Their group's date, or their own in Moodle, if that is later."""

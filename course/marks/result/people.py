@@ -14,6 +14,7 @@ from course.marks.record import Place, Record, Student
 from course.marks.result.hand_ins import HandIns
 from course.people.likeness import Identity, are_near
 from course.people.names import is_anonymous, parts_of, plain, surname_first, words
+from course.people.sender import site_of
 
 
 @dataclass
@@ -29,6 +30,7 @@ class Person:
     first_import: int = 0  # The one that enrolled them.
     names: dict[str, str] = field(default_factory=dict)  # Each one seen, with the id that bore it.
     emails: dict[str, str] = field(default_factory=dict)  # The same, in lower case.
+    accounts: dict[str, str] = field(default_factory=dict)  # The same, in Moodle's web service.
     works: list[Work] = field(default_factory=list)
     is_listed: bool = False  # By a worksheet, a roster or a table.
     is_from_lms: bool = False
@@ -196,11 +198,11 @@ class People:
         for sitting, id in self.statuses:
             occasions[id].add(("moodle", sitting))
         for id, person in self.persons.items():
+            occasions[id].update(map(site_of, person.accounts))
             for work in person.works:
                 if work.sender and work.sender.lms != "plain":
-                    occasions[id].add(
-                        (work.sender.lms, "" if work.sender.account else work.sitting)
-                    )
+                    lms = work.sender.lms
+                    occasions[id].add((lms, work.sitting if lms == "moodle" else ""))
         return occasions
 
     def _person_of_each_id(self) -> dict[str, str]:
@@ -257,7 +259,9 @@ class People:
         for sighting in self._record[Sighting]:
             person = self[sighting.person]
             person.is_listed, person.surname = True, sighting.surname or person.surname
-            trust = 3 if sighting.is_from_roster else 1
+            if sighting.account:
+                person.accounts[sighting.account], person.is_from_lms = sighting.person, True
+            trust = 4 if sighting.account else 3 if sighting.is_from_roster else 1
             yield trust, sighting.person, sighting.name, sighting.email
         seen = [(s.person, s.name, s.email) for s in self._record[MoodleStatus] if s.person]
         for id, name, email in reversed(dict.fromkeys(reversed(seen))):

@@ -16,6 +16,7 @@ from course.marks.result.in_force import InForce
 from course.marks.result.lateness import DAY, lateness_of, seconds_after
 from course.marks.result.people import People
 from course.marks.result.unit_result import AWAITS_MARKING, OpenDoubt, UnitResult, doubt_key
+from course.people.names import is_anonymous
 
 UNMARKED = CellPoints(None, None, 0.0, True)
 
@@ -67,7 +68,11 @@ class Works:
         else:
             result.status, result.outdated = "needs_review", Note("not_graded")
             result.notes = [result.outdated]
-        for doubt in [*self._doubts_about(work, dating), *self._doubts_about_groups(result)]:
+        doubts = [*self._doubts_about(work, dating), *self._doubts_about_groups(result)]
+        if dating and dating.latest.is_due_hidden and any(result.penalties.values()):
+            note = Note("due_hidden", review=True)
+            doubts.append(OpenDoubt(doubt_key(note.code, *place, work.version), note))
+        for doubt in doubts:
             if doubt.key not in self._in_force.accepted:
                 result.doubt(*doubt)
                 result.is_draft |= doubt.note.code == "only_a_draft"
@@ -137,11 +142,14 @@ class Works:
         owners = self._people.owners[sitting, work.folder]
         due, result.extension = self._in_force.deadline_of_team(sitting, owners)
         status = (dating.own or dating.latest) if dating else None
+        if dating:  # Under blind marking, their own date is nobody's yet.
+            due = max(filter(None, [due, dating.latest.own_due]), default=None)
         result.time = status.time if status and status.time else work.time
         if due and result.time:
             delay = seconds_after(due, result.time, record.zone)
-        elif status:
-            delay = status.seconds_late
+        elif dating and status:  # Moodle's due date may have been put off since they first sent it.
+            last = dating.latest if dating.latest.handed_in else status
+            delay = min(status.seconds_late, last.seconds_late)
         else:
             delay = 1 if work.sender and work.sender.is_late else 0
         if delay:
@@ -212,9 +220,13 @@ class Works:
             return max(math.ceil(delay / DAY - result.extension), 0)
 
         for person in (self._people[id] for id in self._people.owners[sitting, result.folder]):
+            about = sitting, result.folder, result.work
             if days_late(group := person.group_at(time)) != days_late(person.group):
                 note = Note("group_changed", before=group, now=person.group, review=True)
-                about = sitting, result.folder, result.work, group, person.group
+                yield OpenDoubt(doubt_key(note.code, *about, group, person.group), note)
+            is_unknown = is_anonymous(person.name) and not person.group
+            if is_unknown and len(set(map(days_late, ["", *dates]))) > 1:
+                note = Note("group_unknown", review=True)
                 yield OpenDoubt(doubt_key(note.code, *about), note)
 
 

@@ -37,7 +37,7 @@ _OF_A_SITTING: list[type] = [
     *[decisions.ManualMark, decisions.Sending],
 ]
 _FOR_THE_LOG = ["said", "author"]
-_LATEST = {decisions.ManualMark: ("folder", "cell"), decisions.Sending: ("person",)}
+_LATEST = {decisions.ManualMark: ("folder", "cell"), decisions.Sending: ("person", "attempt")}
 
 
 def read_results(course: CourseFolder, gradebook: Gradebook, units: Units = None) -> Results:

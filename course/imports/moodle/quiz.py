@@ -1,0 +1,54 @@
+"""Imports a quiz's results as a column of marks, by the same rules as a table's."""
+
+from nbgrader.api import Gradebook
+
+from course.base.errors import CourseError
+from course.base.folder import CourseFolder
+from course.base.notes import Note
+from course.base.progress import OnStage
+from course.imports.columns import ColumnPlan, plan_column
+from course.imports.mark_tables import Entry, MarkTable
+from course.imports.moodle import origin_of
+from course.imports.moodle.members import plan_members
+from course.imports.plan import Plan
+from course.marks.result import Results
+from course.marks.result.columns import columns_of
+from course.marks.store.change import Change
+from course.marks.store.reading import read_results
+from course.moodle.service.courses import MoodleCourse
+from course.moodle.service.quizzes import results_of
+from course.people.forgotten import Forgotten
+
+
+def plan_quiz(
+    course: CourseFolder, gradebook: Gradebook, remote: MoodleCourse, name: str, on_stage: OnStage
+) -> ColumnPlan | None:
+    """None while nobody has sat it. Its students are enrolled at once, as an import apart."""
+    results = read_results(course, gradebook, [])
+    connection, on_progress = results.in_force.connection, on_stage(Note("reading_quiz", name=name))
+    if (quiz := remote.quizzes.get(connection.quizzes[name])) is None:
+        raise CourseError(Note("quiz_gone", column=name))
+    found, origin = results_of(remote, quiz, on_progress), origin_of(quiz.name)
+    if not any(result.has_attempts or result.mark is not None for result in found.values()):
+        return None
+
+    enrolment = Plan(results, Forgotten(course), "", [origin.name])
+    members = plan_members(enrolment, remote, found, connection.groups)
+    with Change(course, gradebook, []) as change:
+        enrolment.store(change)
+    is_open = quiz.closes is not None and quiz.closes > results.record.now
+    entries = [
+        Entry(who, result.mark, is_pending=result.is_pending or (is_open and result.mark is None))
+        for user, who in members.items()
+        if (result := found[user]).has_attempts
+        or result.mark is not None
+        or is_open
+        or _has_row(change.results, name, who.id)
+    ]
+    table = MarkTable(entries, quiz.name, 10.0, False, [], is_maximum_assumed=False)
+    return plan_column(course, change.results, name, origin, table)
+
+
+def _has_row(results: Results, name: str, id: str) -> bool:
+    column = columns_of(results).get(name)
+    return column is not None and column.has_row_for(results.people[id])
