@@ -89,7 +89,7 @@ def grade(
 
 @commands.command()
 def undo() -> None:
-    """Take back the last download, worksheet, roster or table of marks."""
+    """Take back the last pull, download, worksheet, roster or table of marks."""
     with working_on(course := this_course()) as gradebook, console.progress_bar("undo") as advance:
         undone, *moved = undo_and_regrade(course, gradebook, advance)
     console.say(undone)

@@ -50,7 +50,7 @@ def pull(
         parts = _parts_to_pull(results, part, resit)
         with connected_course(results.in_force.connection) as remote, console.Stages() as stages:
             pulling = Pull(course, gradebook, remote, stages.begin, readmit=readmit)
-            for brought in pulling.of(parts):
+            for brought in map(pulling.of, parts):
                 stages.close()
                 if brought.to_confirm:
                     console.show_moved(brought.to_confirm.replaced, str(brought.said))

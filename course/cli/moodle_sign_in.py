@@ -47,6 +47,7 @@ def _asked_token(campus: Campus, user: str, by_link: bool) -> str:
         return token_for_password(campus, user, typer.prompt("Password", hide_input=True))
     console.say("1. Sign out of Moodle in your browser. Open this address, and sign in as usual:")
     console.say(f"   {campus.link_page}")
-    console.say("2. If it offers to open an app, cancel.")
+    console.say(f"2. If it says that a plugin is not enabled, sign in at {campus.sign_in_page}")
+    console.say("   If it offers to open an app, cancel.")
     console.say("3. Right-click the link that launches the app, and copy its address.")
     return token_in_link(campus, typer.prompt("4. Paste it (it is not shown)", hide_input=True))

@@ -47,15 +47,16 @@ def _pull(
     course: CourseFolder, gradebook: Gradebook, remote: MoodleCourse, run: Run, on_stage: OnStage
 ) -> None:
     connection = read_results(course, gradebook, []).in_force.connection
-    parts = [read_unit(course, run.unit)] if run.unit else all_paired(connection, all_units(course))
+    paired = all_paired(connection, all_units(course))
     pull = Pull(course, gradebook, remote, on_stage, readmit=run.readmit, confirmed=run.approved)
-    for brought in pull.of(parts):
+    for part in [read_unit(course, run.unit)] if run.unit else paired:
+        before_its_warnings, brought = len(run.said), pull.of(part)
         run.moved += brought.moved
         run.has_problems |= brought.has_failed
         if planned := brought.to_confirm:
             run.quiz_changes[planned.seen] = [brought.said, *planned.replaced]
         else:
-            run.said.append(brought.said)
+            run.said.insert(before_its_warnings, brought.said)
 
 
 def _send(

@@ -1,7 +1,7 @@
 """Brings from Moodle's web service what is new, and grades it, for commands and desk."""
 
 import logging
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from nbgrader.api import Gradebook
@@ -45,16 +45,15 @@ class Pull:
     readmit: bool = False
     confirmed: Collection[str] = ()  # The `seen` of the quizzes' changes that the teacher accepts.
 
-    def of(self, parts: Sequence[Unit | str]) -> Iterator[Brought]:
-        """Sittings and columns. One that is refused does not stop the rest."""
-        for part in parts:
-            try:
-                yield self._sitting(part) if isinstance(part, Unit) else self._quiz(part)
-            except Unavailable:
-                raise
-            except CourseError as error:
-                name = part.name if isinstance(part, Unit) else part
-                yield Brought(name, Note("not_pulled", part=name, cause=note_of(error)), True)
+    def of(self, part: Unit | str) -> Brought:
+        """A sitting or a column. It raises only what would stop any other part too."""
+        try:
+            return self._sitting(part) if isinstance(part, Unit) else self._quiz(part)
+        except Unavailable:
+            raise
+        except CourseError as error:
+            name = part.name if isinstance(part, Unit) else part
+            return Brought(name, Note("not_pulled", part=name, cause=note_of(error)), True)
 
     def store(self, planned: ColumnPlan) -> Brought:
         with Change(self.course, self.gradebook, []) as change:

@@ -39,6 +39,11 @@ class Campus:
         query = f"service={_SERVICE}&passport={_PASSPORT}&confirmed=1"
         return f"{self.address}/admin/tool/mobile/launch.php?{query}"
 
+    @property
+    def sign_in_page(self) -> str:
+        """Some sites refuse the link's page at first, but go back to it after this one."""
+        return f"{self.address}/login/index.php"
+
 
 def find_campus(typed: str) -> Campus:
     """The Moodle that any of its pages' addresses belongs to. Nothing secret is sent."""
