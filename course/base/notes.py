@@ -31,6 +31,8 @@ class Note:
     def worded(self, language: Language, labels: Mapping[str, str] = {}) -> str:
         """`labels` gives what to show in place of a detail that is an id."""
         details = {key: _worded(detail, language, labels) for key, detail in self.details.items()}
+        if isinstance(people := self.details.get("people"), list):  # Each needs seeing to.
+            details["people"] = "; ".join(labels.get(id, id) for id in people)
         return wordings()[self.code][language == "es"].format(**details)
 
 

@@ -118,8 +118,6 @@ def plan_column(
     plan.notes = [
         Note("column_filled", column=name, count=len(rows), title=table.title, scale=scale)
     ]
-    if table.is_maximum_assumed and table.title.casefold().endswith("(real)"):
-        plan.notes.append(Note("maximum_assumed"))
     plan.notes += unread_sheets(path, table.unread_sheets)
     several = [
         s.person for s, own in zip(sightings, attempts.values(), strict=True) if len(own) > 1

@@ -72,6 +72,8 @@ def read_marks(path: Path, name: str, column: str = "", out_of: float | None = N
         stated = _STATED.search(title_of(table.header[at]))
         maximum = out_of or (read_number(stated[1]) if stated else None)
         if maximum is None and not _columns(table, _MAXIMUM):
+            if title_of(table.header[at]).endswith("(real)"):  # Moodle's own default is 100.
+                raise CourseError(Note("maximum_not_exported"))
             maximum, is_assumed = 10.0, True
         entries += [_entry(table, who, at, maximum, bool(stated)) for who in people_in(table)]
         has_attempts |= bool(stated and who_columns(table.header)["email"])

@@ -46,9 +46,9 @@ def exam(term, table, *options):
         f"Nombre;Calificación;Calificación máxima\n{ALFA};4,00;5,00\n{BETA};8;20",
         f"Nombre;Examen\n{ALFA};80 %\n{BETA};2/5",
         "Nombre,Apellido(s),Número de ID,Dirección de correo,"
-        "Cuestionario:Parcial (Real),Última descarga\n"
-        "Muestra,Núñez Alfa,,alfa@example.org,8.00,1798688457\n"
-        "Muestra,Ruiz Beta,,beta@example.org,4.00,1798688457",
+        "Cuestionario:Parcial (Porcentaje),Última descarga\n"
+        "Muestra,Núñez Alfa,,alfa@example.org,80.00 %,1798688457\n"
+        "Muestra,Ruiz Beta,,beta@example.org,40.00 %,1798688457",
     ],
 )
 def test_headers_and_scales(term, table):
@@ -181,10 +181,10 @@ def test_a_group_with_no_row_gets_no_final_0(term, by_hand, stranger):
     assert not finals(term)["beta"][1]
 
 
-def test_moodles_gradebook_gives_no_maximum_and_the_teacher_is_told(term):
+def test_moodles_gradebook_gives_no_maximum_so_the_teacher_is_asked(term):
     table = term.file("t.csv", f"Nombre,Tarea:Parcial (Real)\n{ALFA},6.30\n{BETA},3.50")
-    assert "does not export the maximum" in term.ok("marks", "Examen", table).out
-    assert exam(term, table, "--out-of", "7", "--yes") == [9, 5]
+    assert "does not export the maximum" in term.run("marks", "Examen", table).err
+    assert exam(term, table, "--out-of", "7") == [9, 5]
 
 
 @pytest.mark.parametrize("row", ["", f"{BETA};", f"{BETA};NP"])

@@ -54,9 +54,7 @@ class Sent:
 
     @property
     def remarks(self) -> list[Note]:
-        return self.warnings + [
-            Note(why, people="; ".join(who)) for why, who in self.people.items()
-        ]
+        return self.warnings + [Note(why, people=who) for why, who in self.people.items()]
 
 
 def export_to_moodle(

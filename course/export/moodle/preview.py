@@ -72,7 +72,7 @@ class Preview:
 
     @property
     def remarks(self) -> list[Note]:
-        withheld = [Note(why, people="; ".join(who)) for why, who in self.withheld.items()]
+        withheld = [Note(why, people=who) for why, who in self.withheld.items()]
         return self.warnings + withheld
 
 
