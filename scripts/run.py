@@ -15,12 +15,15 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 
 
 def set_up() -> None:
-    wanted, installed = (ROOT / "pyproject.toml").read_bytes(), ENVIRONMENT / "installed.toml"
+    """An environment names its own path, so it is set up again if the checkout has moved."""
+    place, installed = f"# {ROOT}\n".encode(), ENVIRONMENT / "installed.toml"
+    wanted = place + (ROOT / "pyproject.toml").read_bytes()
     if installed.is_file() and installed.read_bytes() == wanted:
         return
     print(f"Installing into {ENVIRONMENT}. The first time, this takes a few minutes.", flush=True)
+    has_moved = installed.is_file() and not installed.read_bytes().startswith(place)
     for step in [
-        [sys.executable, "-m", "venv", str(ENVIRONMENT)],
+        [sys.executable, "-m", "venv", *(["--clear"] if has_moved else []), str(ENVIRONMENT)],
         [str(PROGRAMS / "python"), "-m", "pip", "install", "--quiet", "-e", f"{ROOT}[dev]"],
     ]:
         if subprocess.call(step) != 0:

@@ -16,6 +16,10 @@ class Stale(CourseError):
     """What was on the screen has since been changed elsewhere."""
 
 
+class NotConfined(CourseError):
+    """Students' code would run unconfined, and the teacher has not said that it may."""
+
+
 class Unreadable(Exception):
     """One student's work cannot be graded, for the cause in its note."""
 

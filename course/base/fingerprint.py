@@ -3,6 +3,7 @@
 import hashlib
 import json
 import sys
+from collections.abc import Collection
 from functools import cache, lru_cache
 from importlib import metadata
 from pathlib import Path
@@ -11,21 +12,33 @@ import helpers
 
 _COURSE = Path(__file__).parents[1]
 _GRADING = ("base", "grading", "intake", "notebook", "rebuild", "run")
-_LIBRARIES = "ipython keras matplotlib nbgrader numpy pandas scikit-learn scipy tensorflow".split()  # noqa: SIM905
+LIBRARIES = ["ipython", "matplotlib", "nbgrader", "numpy", "pandas", "scikit-learn", "scipy"]
+NEURAL = ["keras", "tensorflow"]
 
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, default=_bytes_digest).encode()).hexdigest()
 
 
+def of_grader(imports: Collection[str] = ()) -> str:
+    """The code that decides a mark, and the versions of what it and the notebooks run on.
+
+    TensorFlow counts only for notebooks with such `imports`, so adding it regrades no other.
+    """
+    return digest(_of_code(), [_version(name) for name in NEURAL if is_neural(imports)])
+
+
+def is_neural(imports: Collection[str]) -> bool:
+    return any(name.partition(".")[0] in NEURAL for name in imports)
+
+
 @cache
-def of_grader() -> str:
-    """The code that decides a mark, and the versions of what it and the notebooks run on."""
+def _of_code() -> str:
     code = [
         _of_package(Path(helpers.__file__).parent),
         *(_of_package(_COURSE / p) for p in _GRADING),
     ]
-    return digest(code, sys.version_info[:2], list(map(_version, _LIBRARIES)))
+    return digest(code, sys.version_info[:2], list(map(_version, LIBRARIES)))
 
 
 @cache

@@ -11,7 +11,7 @@ from nbgrader import preprocessors as steps
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.converters import Autograde, BaseConverter, GenerateAssignment, GenerateFeedback
 from nbgrader.coursedir import CourseDirectory
-from traitlets import List, Unicode
+from traitlets import Bool, List, Unicode
 from traitlets.config import Config, Configurable
 
 from course.base.notes import Note
@@ -47,6 +47,10 @@ class Confinement(Configurable):
 
     readable_folders = List(
         Unicode(), help="Folders outside the unit that notebooks may read while they are graded."
+    ).tag(config=True)
+    unconfined = Bool(
+        help="Run student code even if it cannot be confined. Followed only on the command line, "
+        "as a course's files go from one computer to another."
     ).tag(config=True)
 
 

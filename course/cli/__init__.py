@@ -18,6 +18,12 @@ def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         _run()
+    except ImportError as error:  # Of a library that even the console may need.
+        cause = str(error).strip().rpartition("\n")[2]
+        sys.exit(
+            f"Error: a library does not load, so nothing was done. Install it again: {cause}\n"
+            "Una parte del programa no arranca. Haz doble clic otra vez en «Instalar»."
+        )
     except Exception as error:
         from course.cli import console
 

@@ -17,6 +17,9 @@ Student = Annotated[
 Resit = Annotated[bool, typer.Option("--resit", help="The unit's second attempt.")]
 Undo = Annotated[bool, typer.Option("--undo", help="Take it back.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
+Unconfined = Annotated[
+    bool, typer.Option("--unconfined", help="Run student code even if it cannot be confined here.")
+]
 Readmit = Annotated[bool, typer.Option("--readmit", help="Take back erased students.")]
 
 

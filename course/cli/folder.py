@@ -8,18 +8,14 @@ import typer
 from course.base.folder import CourseFolder
 from course.cli import console
 from course.cli.here import this_course
-from course.demo import BLANK, PARTLY_WRONG, RIGHT, demo_course, submit_samples
-from course.grading import Options
-from course.grading.delivery import grade_delivery
+from course.demo import BLANK, PARTLY_WRONG, RIGHT, demo_course, grade_samples
 from course.grading.machine import what_is_missing
-from course.marks.store import working_on
 from course.marks.store.backups import restore_gradebook
 from course.notebook.unit import read_unit
 from course.pages.publishing import page_path, report_path
-from course.release import release_units
 from course.scaffold import create_course
-from course.scaffold.launcher import LAUNCHER, write_launcher
-from course.scaffold.update import update_files
+from course.scaffold.launcher import LAUNCHER
+from course.scaffold.update import update_course
 
 commands = typer.Typer()
 NewFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")]
@@ -33,9 +29,8 @@ def demo(folder: NewFolder = Path("course-demo")) -> None:
         if cause := what_is_missing(unit := read_unit(course, name)):
             console.warn(cause)
             continue
-        delivery = submit_samples(course, unit)
         with console.progress_bar(name) as advance:
-            results = grade_delivery(course, unit, delivery, Options(force=True), advance).results
+            results = grade_samples(course, unit, advance)
         rows += [results.of_unit(name)[sample] for sample in sorted([RIGHT, PARTLY_WRONG, BLANK])]
     console.show_automatic_marks_by_unit(rows)
     first = course.unit_names()[0]
@@ -76,24 +71,8 @@ def desk(
 @commands.command()
 def update() -> None:
     """Bring this folder's units and configuration up to the installed release."""
-    with working_on(course := this_course()) as gradebook:
-        changes = update_files(course)
-        course = this_course()  # Its configuration may be new.
-        write_launcher(course)
-        released = [name for name in course.unit_names() if (course.release / name).exists()]
-        changed = [n for n in course.unit_names() if any(f"/{n}/" in f for f in changes.written)]
-        units = [read_unit(course, name) for name in sorted({*released, *changed})]
-        release_units(course, gradebook, units)
-    for name in changes.written:
-        console.say(f"Updated {name}")
-    for name, offer in changes.edited.items():
-        newer = f" This release's version is {offer}: copy from it what you want." if offer else ""
-        console.say(f"Left as you edited it: {name}.{newer}")
-    console.say(f"This folder is up to date, with new handouts in {course.handouts.name}/.")
-    if graded := [name for name in changed if course.submissions(name)]:
-        console.say(
-            f"Run `course grade` again on {', '.join(graded)}. Your marks and comments stay."
-        )
+    for note in update_course(this_course()):
+        console.say(note)
 
 
 @commands.command()
@@ -104,8 +83,7 @@ def restore(
 ) -> None:
     """Put a backup in the place of a lost, damaged or outdated gradebook."""
     with (course := this_course()).locked():
-        used, aside = restore_gradebook(course, backup)
-    console.say(f"Restored {used}.")
-    for path in aside:
-        console.say(f"What it replaced is now {path}.")
-    console.say("Restart JupyterLab if it is open. Marks typed since that backup are not in it.")
+        said = restore_gradebook(course, backup)
+    for note in said:
+        console.say(note)
+    console.say("Restart JupyterLab if it is open.")

@@ -11,7 +11,7 @@ from course.base.errors import CourseError
 from course.base.folder import RESIT
 from course.base.paths import unlimited
 from course.cli import console
-from course.cli.arguments import Readmit, Resit, Undo, UnitName, Verbose
+from course.cli.arguments import Readmit, Resit, Unconfined, Undo, UnitName, Verbose
 from course.cli.here import deciding, this_course
 from course.export.tables import write_json
 from course.grading import Options
@@ -58,6 +58,7 @@ def grade(
         str | None,
         typer.Option(metavar="ADDRESS", help="Run the notebooks on this Dask scheduler's workers."),
     ] = None,
+    unconfined: Unconfined = False,
     verbose: Verbose = False,
 ) -> None:
     """Grade a unit, and write each student's feedback and the class report."""
@@ -73,7 +74,7 @@ def grade(
         submissions = None
     delivery, options = (
         Delivery(submissions, worksheet, readmit),
-        Options(jobs, timeout, force, cluster),
+        Options(jobs, timeout, force, cluster, unconfined),
     )
     with console.progress_bar(sitting.name) as advance:
         summary = grade_delivery(course, sitting, delivery, options, advance)
@@ -88,10 +89,12 @@ def grade(
 
 
 @commands.command()
-def undo() -> None:
+def undo(unconfined: Unconfined = False) -> None:
     """Take back the last pull, download, worksheet, roster or table of marks."""
     with working_on(course := this_course()) as gradebook, console.progress_bar("undo") as advance:
-        undone, *moved = undo_and_regrade(course, gradebook, advance)
+        undone, *moved = undo_and_regrade(
+            course, gradebook, Options(unconfined=unconfined), advance
+        )
     console.say(undone)
     console.show_moved(moved)
 

@@ -8,11 +8,12 @@ from course.base.errors import CourseError
 from course.base.folder import RESIT
 from course.base.notes import Note
 from course.cli import console, moodle_connection
-from course.cli.arguments import UNIT_HELP, Readmit, Resit, UnitName, Verbose
+from course.cli.arguments import UNIT_HELP, Readmit, Resit, Unconfined, UnitName, Verbose
 from course.cli.here import this_course
 from course.cli.moodle_sign_in import connected_course
 from course.export.moodle.preview import Parcel, Preview, preview_push
 from course.export.moodle.push import push as send
+from course.grading import Options
 from course.grading.pulling import Brought, Pull
 from course.imports.moodle.connection import all_paired, check_is_paired
 from course.marks.result import Results
@@ -41,6 +42,7 @@ def pull(
     yes: Annotated[
         bool, typer.Option("--yes", help="Let a quiz change marks it had given.")
     ] = False,
+    unconfined: Unconfined = False,
     verbose: Verbose = False,
 ) -> None:
     """Bring what is new in Moodle, and grade it."""
@@ -49,7 +51,9 @@ def pull(
         results = read_results(course, gradebook, [])
         parts = _parts_to_pull(results, part, resit)
         with connected_course(results.in_force.connection) as remote, console.Stages() as stages:
-            pulling = Pull(course, gradebook, remote, stages.begin, readmit=readmit)
+            pulling = Pull(
+                course, gradebook, remote, stages.begin, Options(unconfined=unconfined), readmit
+            )
             for brought in map(pulling.of, parts):
                 stages.close()
                 if brought.to_confirm:

@@ -9,9 +9,12 @@ from nbformat import NotebookNode
 from course.base.atomic import write_file
 from course.base.errors import CourseError
 from course.base.folder import CourseFolder
+from course.base.progress import OnProgress
 from course.demo.download import write_download
 from course.demo.sample_class import read_class
-from course.grading.delivery import Delivery
+from course.grading import Options
+from course.grading.delivery import Delivery, grade_delivery
+from course.marks.result import Results
 from course.notebook import cells
 from course.notebook.master import solved
 from course.notebook.unit import Unit
@@ -32,6 +35,14 @@ def demo_course(root: Path) -> CourseFolder:
 
 def mistakes_in(unit: str) -> list[dict[str, str]]:
     return tomllib.loads(Path(__file__).with_name("mistakes.toml").read_text("utf-8")).get(unit, [])
+
+
+def grade_samples(course: CourseFolder, unit: Unit, on_progress: OnProgress) -> Results:
+    """They are ours, so they need no confinement, unless other work has been put beside them."""
+    delivery = submit_samples(course, unit)
+    are_ours = all(name.lower().startswith("muestra") for name in course.submissions(unit.name))
+    options = Options(force=True, unconfined=are_ours)
+    return grade_delivery(course, unit, delivery, options, on_progress).results
 
 
 def submit_samples(course: CourseFolder, unit: Unit) -> Delivery:

@@ -14,7 +14,7 @@ from tornado import web
 
 from course.base.errors import CourseError, Stale, note_of
 from course.base.notes import Note
-from course.desk.request import Desk, File, Reply, Request, render
+from course.desk.request import Desk, File, NoCourse, Reply, Request, render
 
 log = logging.getLogger(__name__)
 LARGEST_UPLOAD = 2_000_000_000
@@ -53,7 +53,9 @@ class _Handler(JupyterHandler):
         elif status == 403:  # With no style or script, which need the token too.
             self.finish(f'<!doctype html><html lang="es"><title>Mesa</title><p>{why.worded("es")}')
         else:
-            self.finish(render("error.html", why=self.desk.worded(why)))
+            course = self.desk.opened and self.desk.opened.root.name
+            unit = why.details["path"].parent.name if why.code == "master_broken" else ""
+            self.finish(render("error.html", why=self.desk.worded(why), course=course, unit=unit))
 
 
 class ViewHandler(_Handler):
@@ -76,11 +78,14 @@ class ViewHandler(_Handler):
             for name in self.request.arguments
         }
         try:
-            self.desk.course.check_in_place()
+            if self.desk.opened:
+                self.desk.opened.check_in_place()
             with Request(self.desk, fields) as request:
                 reply = view(request, *parts)
             self._send(await asyncio.to_thread(reply) if callable(reply) else reply)
         except CourseError as error:
+            if isinstance(error, NoCourse) and self.request.method == "GET":
+                return self.redirect("/cursos")
             self.refuse(409 if isinstance(error, Stale) else 400, note_of(error))
         except (OSError, DatabaseError, sqlite3.Error) as error:
             self.refuse(503, note_of(error))

@@ -37,7 +37,7 @@ def main() -> None:
         run.state = "cancelled"
     except Exception as error:
         # What a run with Moodle had done by then stays done.
-        run.state, run.said = "failed", [note_of(error), *(run.said if run.moodle else [])]
+        run.state, run.said = "failed", [note_of(error), *(run.said if run.task != "grade" else [])]
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     for upload in filter(None, [run.download, run.worksheet]):
         shutil.rmtree(Path(upload).parent, ignore_errors=True)
@@ -47,13 +47,10 @@ def main() -> None:
 def _carry_out(course: CourseFolder, runs: Runs, run: Run) -> None:
     """What it needs is imported while the kernels' parent loads its own libraries."""
     token, on_stage = sys.stdin.read(), partial(runs.begin, run)
-    with nullcontext() if run.moodle in ("preview", "push") else parent_ahead():
+    with nullcontext() if run.task in ("preview", "push", "tensorflow") else parent_ahead():
         from course.desk import tasks
 
-        if run.moodle:
-            tasks.with_moodle(course, run, on_stage, token)
-        else:
-            tasks.grade(course, run, on_stage)
+        tasks.carry_out(course, run, on_stage, token)
 
 
 def _interrupt_on(stop: Path) -> None:

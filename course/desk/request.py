@@ -17,10 +17,12 @@ from nbgrader.api import Gradebook
 from tornado.web import HTTPError
 
 from course.base.dates import spelt
+from course.base.errors import CourseError
 from course.base.folder import RESIT, CourseFolder
 from course.base.notes import Note
 from course.base.numbers import rounded
 from course.desk.runs import Runs
+from course.desk.servers import Servers
 from course.desk.temp_files import TempFiles
 from course.marks.result import Results
 from course.marks.result.people import Person
@@ -54,20 +56,45 @@ class Waiting:
     counts: dict[str, int]
 
 
+class NoCourse(CourseError):
+    """The page needs a course, and this desk was started outside any."""
+
+
 class Desk:
     """What lasts from one request to the next."""
 
-    def __init__(self, course: CourseFolder) -> None:
-        self.course, self._backed_up = course, -float("inf")
-        self.temp_files, self.runs = TempFiles(course.state / "desk" / "files"), Runs(course)
+    def __init__(self, course: CourseFolder | None) -> None:
+        self.opened, self._backed_up = course, -float("inf")
         self._units: dict[str, tuple[list[tuple[str, int]], Unit]] = {}
-        self.last_results = LastResults(course)
-        self.tokens = Tokens()
+        self.tokens, self.servers = Tokens(), Servers()
         self.new_site = ""  # A Moodle that the teacher has named, and not yet connected to.
         self.waiting: Waiting | None = None
         self.titles: dict[str, str] = {}  # Of the units that have been read, and their resits.
         self._own_titles: dict[str, str] = {}
         self._labels: dict[str, dict[str, str]] = {}
+
+    @property
+    def course(self) -> CourseFolder:
+        if self.opened is None:
+            raise NoCourse(Note("no_course_open"))
+        return self.opened
+
+    @cached_property
+    def temp_files(self) -> TempFiles:
+        return TempFiles(self.course)
+
+    @cached_property
+    def runs(self) -> Runs:
+        return Runs(self.course)
+
+    @cached_property
+    def last_results(self) -> LastResults:
+        return LastResults(self.course)
+
+    def reload(self) -> None:
+        """Read the course's configuration again, and all that rests on it."""
+        self.opened, self._units = CourseFolder.at(self.course.root), {}
+        self.last_results = LastResults(self.course)
 
     def unit(self, name: str) -> Unit:
         """It is read again only when its files have changed."""
@@ -107,7 +134,11 @@ class Request(ExitStack):
 
     def __init__(self, desk: Desk, fields: dict[str, list[str]]) -> None:
         super().__init__()
-        self.desk, self.course, self.fields = desk, desk.course, fields
+        self.desk, self.fields = desk, fields
+
+    @property
+    def course(self) -> CourseFolder:
+        return self.desk.course
 
     def __getitem__(self, field: str) -> str:
         return self.fields.get(field, [""])[-1]
@@ -190,7 +221,7 @@ class Request(ExitStack):
             note=Note,
             names=names,
             when=lambda instant: spelt(instant, zone) if zone else "",
-            course=self.course.root.name,
+            course=self.desk.opened and self.desk.opened.root.name,
             **values,
         )
 

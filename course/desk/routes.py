@@ -7,8 +7,10 @@ from tornado.web import HTTPError
 from course.desk.request import File, Reply, Request
 from course.desk.views import (
     columns,
+    computer,
     connection,
     copies,
+    courses,
     doubts,
     exam,
     marking,
@@ -19,6 +21,7 @@ from course.desk.views import (
     sending,
     settings,
     student,
+    tools,
     unit,
 )
 
@@ -40,6 +43,7 @@ ROUTES: dict[str, dict] = {
     "/": {"get": unit.overview},
     f"/unidad/{_ANY}": {"get": unit.show},
     f"/unidad/{_ANY}/cuaderno.(ipynb|zip)": {"get": unit.handout},
+    f"/unidad/{_ANY}/editar": {"post": tools.edit},
     f"/unidad/{_ANY}/plazo": {"post": unit.set_due},
     f"/unidad/{_ANY}/corregir": {"post": unit.grade},
     f"/unidad/{_ANY}/anular": {"post": unit.leave_out},
@@ -76,6 +80,17 @@ ROUTES: dict[str, dict] = {
     "/moodle/traer": {"get": moodle.waiting, "post": moodle.pull},
     "/ajustes": {"get": settings.show, "post": settings.save},
     "/examen": {"get": exam.show, "post": exam.make},
+    "/herramientas": {"get": tools.show},
+    "/herramientas/actualizar": {"post": tools.update},
+    "/herramientas/web": {"post": tools.build_site},
+    "/herramientas/recuperar": {"post": tools.restore},
+    "/ordenador": {"get": computer.show, "post": computer.answer},
+    "/ordenador/pruebas": {"get": computer.findings},
+    "/ordenador/tensorflow": {"post": computer.add_tensorflow},
+    "/cursos": {"get": courses.show},
+    "/cursos/abrir": {"post": courses.open_one},
+    "/cursos/crear": {"post": courses.create},
+    "/cursos/muestra": {"post": courses.try_sample},
     f"/archivo/{_ANY}/{_ANY}": {"get": _temp_file},
     r"/mesa/(\w+)\.(css|js)": {"get": _static},
     ".*": {},  # So that not even Jupyter's own files are served.

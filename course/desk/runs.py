@@ -32,8 +32,8 @@ class Offer:
 
 @dataclass
 class Run:
-    unit: str  # Empty, in a pull of everything.
-    moodle: Literal["", "pull", "preview", "push"] = ""
+    unit: str  # Empty, if it is about no one unit.
+    task: Literal["grade", "pull", "preview", "push", "demo", "site", "tensorflow"] = "grade"
     group: str = ""
     approved: list[str] = field(default_factory=list)  # The `seen` of each change to make.
     declined: list[str] = field(default_factory=list)
@@ -41,6 +41,7 @@ class Run:
     worksheet: str = ""
     readmit: bool = False
     force: bool = False
+    solutions: bool = False  # In the site.
     undo: int = 0  # The import to take back, in place of bringing anything.
     state: Literal["running", "done", "cancelled", "failed"] = "running"
     stage: Note = field(default_factory=lambda: Note("starting"))
@@ -51,6 +52,12 @@ class Run:
     has_problems: bool = False  # It ended, but left something undone.
     offers: list[Offer] = field(default_factory=list)
     quiz_changes: dict[str, list[Note]] = field(default_factory=dict)  # To confirm, by `seen`.
+    made: str = ""  # The ticket and name of a file to download.
+
+    @property
+    def question(self) -> Note | None:
+        """Why it stopped, if that was to ask whether students' code may run unconfined."""
+        return next((note for note in self.said if note.code == "needs_a_yes"), None)
 
 
 class Runs:
@@ -70,7 +77,7 @@ class Runs:
                 raise CourseError(Note("course_in_use"))
             self.stop.unlink(missing_ok=True)
             self.report(run)
-            command = [sys.executable, "-m", "course.desk.job"]
+            command = [sys.executable, "-P", "-m", "course.desk.job"]
             process = psutil.Popen(command, cwd=self._course.root, stdin=subprocess.PIPE)
             write_file(self._process, json.dumps([process.pid, process.create_time()]).encode())
         with process.stdin as pipe:

@@ -2,16 +2,19 @@
 
 import os
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from jupyter_server.extension.application import ExtensionApp
 from jupyter_server.serverapp import ServerApp
 
-from course.base.folder import CourseFolder
+from course.base import computer
+from course.base.folder import CONFIG_FILE, CourseFolder
 from course.desk.handlers import UploadHandler, ViewHandler
 from course.desk.request import Desk
 from course.desk.routes import ROUTES
+from course.scaffold.launcher import renew_launcher
 
 _USUAL_PORT = 8890
 
@@ -39,7 +42,12 @@ def _jupyter_server_extension_points() -> list[dict[str, object]]:
 
 
 def serve(root: Path, port: int | None, open_browser: bool) -> None:
-    desk = Desk(CourseFolder.at(root))
+    """Outside a course's folder, it offers to open or create one."""
+    desk = Desk(CourseFolder.at(root) if (root / CONFIG_FILE).exists() else None)
+    if desk.opened:
+        renew_launcher(root)
+        with suppress(OSError):
+            computer.remember_course(desk.opened.root)
     # As arguments, these outrank a Jupyter configuration that has turned its guards off.
     settings = {
         "IdentityProvider.token": os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24),

@@ -1,14 +1,18 @@
 """What each kind of run does. It leaves in the run what the desk is to show."""
 
+import zipfile
 from contextlib import closing
 from pathlib import Path
 
 from nbgrader.api import Gradebook
 
+from course.base import tensorflow
 from course.base.folder import CourseFolder
 from course.base.notes import Note
 from course.base.progress import OnStage
+from course.demo import grade_samples
 from course.desk.runs import Offer, Run
+from course.desk.temp_files import TempFiles
 from course.export.moodle.preview import preview_push
 from course.export.moodle.push import push
 from course.grading import Options
@@ -22,11 +26,41 @@ from course.moodle.service.courses import MoodleCourse
 from course.notebook.unit import read_unit
 
 
-def grade(course: CourseFolder, run: Run, on_stage: OnStage) -> None:
+def carry_out(course: CourseFolder, run: Run, on_stage: OnStage, token: str) -> None:
+    match run.task:
+        case "grade":
+            _grade(course, run, on_stage)
+        case "pull" | "preview" | "push":
+            _with_moodle(course, run, on_stage, token)
+        case "demo":
+            unit = read_unit(course, course.unit_names()[0])
+            grade_samples(course, unit, on_stage(Note("grading", unit=unit.name)))
+            run.said = [Note("sample_ready")]
+        case "site":
+            _zip_site(course, run, on_stage)
+        case "tensorflow":
+            tensorflow.install(lambda size: on_stage(Note("adding_tensorflow", mb=size)))
+            run.said = [Note("tensorflow_added")]
+
+
+def _zip_site(course: CourseFolder, run: Run, on_stage: OnStage) -> None:
+    from course.site import site_files  # Slow to load.
+
+    files = site_files(course, run.solutions, on_stage(Note("building_site")))
+    path = TempFiles(course).place("web-con-soluciones.zip" if run.solutions else "web.zip")
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    run.made = f"{path.parent.name}/{path.name}"
+
+
+def _grade(course: CourseFolder, run: Run, on_stage: OnStage) -> None:
     on_progress = on_stage(Note("grading", unit=run.unit))
     if run.undo:
         with working_on(course) as gradebook:
-            undone, *run.moved = undo_and_regrade(course, gradebook, on_progress, run.undo)
+            undone, *run.moved = undo_and_regrade(
+                course, gradebook, Options(), on_progress, run.undo
+            )
         run.said.append(undone)
         return
     download, worksheet = (Path(p) if p else None for p in (run.download, run.worksheet))
@@ -35,11 +69,11 @@ def grade(course: CourseFolder, run: Run, on_stage: OnStage) -> None:
     run.moved = grade_delivery(course, unit, delivery, options, on_progress).moved
 
 
-def with_moodle(course: CourseFolder, run: Run, on_stage: OnStage, token: str) -> None:
+def _with_moodle(course: CourseFolder, run: Run, on_stage: OnStage, token: str) -> None:
     with working_on(course) as gradebook:
         connection = read_results(course, gradebook, []).in_force.connection
         with closing(Moodle(connection.site, token)) as moodle:
-            task = _pull if run.moodle == "pull" else _send
+            task = _pull if run.task == "pull" else _send
             task(course, gradebook, MoodleCourse(moodle, connection.course), run, on_stage)
 
 
@@ -66,7 +100,7 @@ def _send(
     sitting = read_unit(course, run.unit)
     preview = preview_push(course, gradebook, remote, sitting, on_stage, run.group)
     run.moved, run.said = preview.moved, preview.remarks
-    if run.moodle == "preview" and preview.parcels:
+    if run.task == "preview" and preview.parcels:
         run.offers = [
             Offer(p.seen, p.student, p.held.grade, p.back.grade, p.changes, p.not_ours)
             for p in preview.parcels

@@ -7,6 +7,7 @@ import zipfile
 from pathlib import Path
 
 from course.base.errors import CourseError
+from course.base.folder import CourseFolder
 from course.base.notes import Note
 from course.people.names import safe_name
 
@@ -14,8 +15,8 @@ _KEPT_SECONDS = 6 * 3600
 
 
 class TempFiles:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, course: CourseFolder) -> None:
+        self.root = course.state / "desk" / "files"
 
     def folder(self) -> Path:
         """A new one. Those that nobody has come back for are cleared."""

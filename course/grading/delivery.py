@@ -75,7 +75,11 @@ def grade_imported(
 
 
 def undo_and_regrade(
-    course: CourseFolder, gradebook: Gradebook, on_progress: OnProgress, expected: int | None = None
+    course: CourseFolder,
+    gradebook: Gradebook,
+    options: Options,
+    on_progress: OnProgress,
+    expected: int | None = None,
 ) -> list[Note]:
     """Take back the last import, and grade again any work that it had replaced. Says what moved."""
     with Change(course, gradebook, None) as change:
@@ -84,7 +88,7 @@ def undo_and_regrade(
     for unit in change.units:
         if replaced_work(record, undone) and unit.name == undone.part.removesuffix(RESIT):
             sitting = unit if unit.name == undone.part else unit.resit
-            grader = UnitGrader(course, gradebook, sitting, Options())
+            grader = UnitGrader(course, gradebook, sitting, options)
             moved = grader.grade(on_progress=on_progress, after=change).moved
         else:
             refresh(course, change.results, unit)

@@ -17,7 +17,7 @@ from course.base.folder import CourseFolder
 from course.base.notes import Note
 from course.base.progress import OnProgress
 from course.base.settings import grading_step, warn_of_ignored_settings
-from course.grading.machine import readable_folders, runner_for
+from course.grading.machine import readable_folders, require_confinement, runner_for
 from course.grading.model_answers import ModelAnswerRun
 from course.grading.parity import Parity
 from course.grading.submission import Submission, about, prepare
@@ -28,6 +28,7 @@ from course.marks.store.change import Change
 from course.marks.store.structure import sync_unit
 from course.marks.store.students import enrol
 from course.marks.store.tables import begin, replace_row
+from course.notebook.outline import heavy_libraries
 from course.notebook.unit import Unit, read_unit
 from course.pages.kept_cells import keep_cells
 from course.pages.publishing import publish, read_graded, refresh, withdraw
@@ -43,6 +44,7 @@ class Options:
     timeout: float | None = None
     force: bool = False
     cluster: str | None = None
+    unconfined: bool = False  # The teacher's yes, for this run, if the trial fails.
     # Folders outside the course that hold students' work, which their code must not read.
     private: tuple[Path, ...] = ()
 
@@ -72,7 +74,8 @@ class UnitGrader:
         self.parity = Parity(course, unit)
         readable = list(map(str, readable_folders(course)))
         rules = [self.timeout, readable, sorted(unit.students_files), self.parity.harmless_stderr]
-        self.version = unit.version, fingerprint.digest(fingerprint.of_grader(), rules)
+        grader = fingerprint.of_grader(heavy_libraries(master.source for master in unit.masters))
+        self.version = unit.version, fingerprint.digest(grader, rules)
         self.running: dict[str, Submission] = {}
         self.unreadable: dict[str, Note] = {}
 
@@ -109,10 +112,10 @@ class UnitGrader:
         with runner_for(
             self.course, self.unit, options.jobs, options.cluster, options.private
         ) as runner:
-            version = fingerprint.digest(self.version)
             self.model_answers = ModelAnswerRun(
-                self.unit, self.timeout, runner.run, proven, version
+                self.unit, self.timeout, runner, proven, self.version
             )
+            require_confinement(runner, self.model_answers, options.unconfined)
             done = 0
             for outcome in runner.run(self._jobs(due)):
                 done += self._collect(outcome)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from nbgrader.api import Gradebook
 
-from course.base.errors import CourseError, note_of
+from course.base.errors import CourseError, NotConfined, note_of
 from course.base.folder import CourseFolder
 from course.base.notes import Note
 from course.base.progress import OnStage
@@ -49,7 +49,7 @@ class Pull:
         """A sitting or a column. It raises only what would stop any other part too."""
         try:
             return self._sitting(part) if isinstance(part, Unit) else self._quiz(part)
-        except Unavailable:
+        except (Unavailable, NotConfined):
             raise
         except CourseError as error:
             name = part.name if isinstance(part, Unit) else part

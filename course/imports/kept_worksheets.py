@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from course.base.atomic import write_file
+from course.base.atomic import move, write_file
 from course.base.errors import CourseError
 from course.base.folder import CourseFolder
 from course.moodle.worksheet import Worksheet, read_worksheet
@@ -37,7 +37,7 @@ def put_back_worksheet(course: CourseFolder, sitting: str, import_id: int) -> No
     """As it was before that import."""
     before, path = _before(course, import_id), kept_worksheet(course, sitting)
     if before.exists():
-        before.replace(path)
+        move(before, path)
         if not path.stat().st_size:
             path.unlink()
 

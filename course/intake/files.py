@@ -14,6 +14,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from bs4 import UnicodeDammit
+
 from course.base.errors import Unreadable
 from course.base.paths import is_litter, name_of, unlimited
 from course.intake import limits
@@ -113,8 +115,9 @@ def _check_count(count: int) -> None:
 def _entry_name(info: zipfile.ZipInfo) -> str:
     name = info.filename
     if not info.flag_bits & 0x800:
-        with suppress(UnicodeError):  # macOS writes UTF-8 names without the flag that says so.
-            name = name.encode("cp437").decode()
+        # With no flag, macOS writes UTF-8, and Windows in Spain its own code page.
+        with suppress(UnicodeError):  # Python has taken the name from an extra field.
+            name = str(UnicodeDammit(name.encode("cp437"), ["utf-8", "cp850"]).unicode_markup)
     return name.replace("\\", "/")
 
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from course.base.atomic import move
 from course.base.errors import CourseError
 from course.base.notes import Note
 from course.base.paths import name_of
@@ -56,7 +57,7 @@ def staging(
                 submitted.rmdir()
         raise
     if incoming.exists():
-        incoming.rename(submitted / _ARRIVED)
+        move(incoming, submitted / _ARRIVED)
         _finish_import(submitted)
 
 
@@ -72,11 +73,11 @@ def take_back(submitted: Path, place: Path, replaced: str, is_as_imported: bool)
         doomed = submitted / _INCOMING if is_as_imported else _next_in(history)
         shutil.rmtree(submitted / _INCOMING, ignore_errors=True)
         doomed.parent.mkdir(parents=True, exist_ok=True)
-        target.rename(doomed)
+        move(target, doomed)
         shutil.rmtree(submitted / _INCOMING, ignore_errors=True)
     if replaced:
         target.parent.mkdir(exist_ok=True)
-        (history / replaced).rename(target)
+        move(history / replaced, target)
     for emptied in (target.parent, history, history.parent, history.parents[1]):
         with suppress(OSError):
             emptied.rmdir()
@@ -86,7 +87,7 @@ def heal(submitted: Path, is_committed: Callable[[str], bool]) -> None:
     """Finish an import that was cut short, and give each student's folder a name that is text."""
     token = submitted / _INCOMING / _TOKEN
     if token.is_file() and is_committed(token.read_text()):
-        token.parent.rename(submitted / _ARRIVED)
+        move(token.parent, submitted / _ARRIVED)
     if (submitted / _ARRIVED).exists():
         _finish_import(submitted)
         log.warning(Note("import_completed"))
@@ -94,7 +95,7 @@ def heal(submitted: Path, is_committed: Callable[[str], bool]) -> None:
         if (name := name_of(folder)) != folder.name:
             if (submitted / name).exists():
                 raise CourseError(Note("two_student_folders", submitted=submitted, student=name))
-            folder.rename(submitted / name)
+            move(folder, submitted / name)
 
 
 def _stage(files: list[File], submitted: Path, place: Path) -> Staged:
@@ -178,13 +179,13 @@ def _copy(file: File, target: Path) -> None:
 def _swap(new: Path, target: Path, history: Path) -> None:
     target.parent.mkdir(exist_ok=True)
     if not target.exists():
-        new.rename(target)
+        move(new, target)
         return
     history.mkdir(parents=True, exist_ok=True)
     kept = _next_in(history)
     try:
-        target.rename(kept)
-        new.rename(target)
+        move(target, kept)
+        move(new, target)
     finally:
         if not target.exists():
-            kept.rename(target)
+            move(kept, target)

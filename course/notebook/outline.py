@@ -87,18 +87,27 @@ def outline(source: NotebookNode, released: NotebookNode, judged: bool = True) -
     return Outline(frozenset(answers), checks, visible, frozenset(watched))
 
 
-def libraries_to_preload(notebooks: Iterable[NotebookNode]) -> list[str]:
-    """The heavy libraries that a teacher's source notebooks import."""
-    sources = [c.source for notebook in notebooks for c in notebook.cells if c.cell_type == "code"]
+def heavy_libraries(notebooks: Iterable[NotebookNode]) -> list[str]:
+    """Those that a teacher's source notebooks import."""
+    sources = _code_of(notebooks)
     imports = union(read_references(source).imports for source in sources)
     names = {name for name in imports if name.partition(".")[0] in _HEAVY}
     for clue, library in _THROUGH_HELPERS.items():
         if any(clue in source for source in sources):
             names.add(library)
-    if any("KERAS_BACKEND" in source for source in sources):
-        # The notebook chooses the backend, which it can only do before the import.
-        names = {name for name in names if not name.startswith(("keras", "tensorflow"))}
     return sorted(names)
+
+
+def libraries_to_preload(notebooks: list[NotebookNode]) -> list[str]:
+    names = heavy_libraries(notebooks)
+    if any("KERAS_BACKEND" in source for source in _code_of(notebooks)):
+        # The notebook chooses the backend, which it can only do before the import.
+        return [name for name in names if not name.startswith(("keras", "tensorflow"))]
+    return names
+
+
+def _code_of(notebooks: Iterable[NotebookNode]) -> list[str]:
+    return [c.source for notebook in notebooks for c in notebook.cells if c.cell_type == "code"]
 
 
 def _is_for_the_judge(cell: NotebookNode) -> bool:

@@ -57,12 +57,24 @@ def kill_family(leader: int) -> None:
 def take_family_along() -> None:
     """Have all that this process starts end with it. Windows cannot list a dead one's children."""
     if sys.platform == "win32":
+        with suppress(OSError):
+            new_job(ctypes.windll.kernel32.GetCurrentProcess())
+
+
+if sys.platform == "win32":
+
+    def new_job(process: int) -> int:
+        """Return the handle of a job that holds the process. Closing it ends all that is in it."""
         windows, handle = ctypes.windll.kernel32, ctypes.c_void_p
-        job = handle(windows.CreateJobObjectW(None, None))  # Open until this process ends.
+        job = windows.CreateJobObjectW(None, None)
         # JOBOBJECT_EXTENDED_LIMIT_INFORMATION (class 9), with JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE.
         rules = struct.pack("16xI124x", 0x2000)
-        windows.SetInformationJobObject(job, 9, rules, len(rules))
-        windows.AssignProcessToJobObject(job, handle(windows.GetCurrentProcess()))
+        if not (
+            windows.SetInformationJobObject(handle(job), 9, rules, len(rules))
+            and windows.AssignProcessToJobObject(handle(job), handle(process))
+        ):
+            raise ctypes.WinError()
+        return job
 
 
 def _unshared_memory(family: list[psutil.Process]) -> int:

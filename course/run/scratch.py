@@ -15,6 +15,7 @@ class Scratch:
     def __init__(self, root: Path) -> None:
         self.root, self.work, self.home = root, root / "work", root / "home"
         self.log, self.address = root / "log", root / "address.json"
+        self.orders = self.home / "orders.json"  # For a cold child, which deletes it on starting.
 
     def is_overfull(self) -> bool:
         size = 0

@@ -9,6 +9,7 @@ from nbgrader.api import Gradebook
 from course.base.atomic import write_files
 from course.base.errors import CourseError
 from course.base.folder import CONFIG_FILE, CourseFolder
+from course.base.notes import Note
 from course.base.rules import DEFAULTS, RULES_FILE
 from course.base.settings import Confinement
 from course.marks.decisions import Rubric
@@ -32,7 +33,7 @@ _GITIGNORE = ["# Students' data", *_PRIVATE, "gradebook.db*", "grades.*", "", "h
 
 def create_course(root: Path, earlier: CourseFolder | None = None) -> CourseFolder:
     if root.exists() and not (root.is_dir() and not any(root.iterdir())):
-        raise CourseError(f"{root} already exists and is not empty. Choose a new folder.")
+        raise CourseError(Note("folder_taken", root=root))
     existed, files = root.exists(), _carried_over(earlier) if earlier else _new_files()
     try:
         write_files(
@@ -42,11 +43,8 @@ def create_course(root: Path, earlier: CourseFolder | None = None) -> CourseFold
         course = CourseFolder.at(root)
         places = [course.source, course.release, database_of(course) or root]
         if earlier and any(not path.resolve().is_relative_to(root.resolve()) for path in places):
-            raise CourseError(
-                f"The {CONFIG_FILE} of {earlier.root} names paths outside the new folder. "
-                "Make them relative."
-            )
-        write_launcher(course)
+            raise CourseError(Note("paths_leave_folder", file=CONFIG_FILE, root=earlier.root))
+        write_launcher(course.root)
         with open_gradebook(course) as gradebook:
             release_units(
                 course, gradebook, [read_unit(course, name) for name in course.unit_names()]

@@ -1,6 +1,7 @@
 """The units and configuration that come with this release, and which of them a folder was given."""
 
 import json
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -8,6 +9,7 @@ import nbformat
 from course.base.errors import CourseError
 from course.base.fingerprint import digest
 from course.base.folder import CONFIG_FILE
+from course.base.notes import Note
 from course.notebook.unit import is_ignored
 
 RECORD = ".shipped.json"
@@ -23,6 +25,11 @@ def shipped_files() -> dict[str, bytes]:
     paths = [root / CONFIG_FILE, *sorted((root / "source").rglob("*"))]
     names = {path.relative_to(root).as_posix(): path for path in paths if path.is_file()}
     return {name: p.read_bytes() for name, p in names.items() if not is_ignored(name, _LITTER)}
+
+
+@cache
+def shipped_digests() -> dict[str, str]:
+    return {name: content_digest(name, content) for name, content in shipped_files().items()}
 
 
 def content_digest(name: str, content: bytes) -> str:
@@ -41,10 +48,10 @@ def read_record(root: Path) -> dict[str, str]:
     try:
         record = json.loads(path.read_bytes())
         if record["version"] > _VERSION:
-            raise CourseError("A newer version of `course` updated this folder. Upgrade this one.")
+            raise CourseError(Note("updated_by_newer"))
         return dict(record["files"])
     except (ValueError, KeyError, TypeError) as error:
-        raise CourseError(f"{path} is damaged. Delete it, and run this again.") from error
+        raise CourseError(Note("record_of_shipped_damaged", path=path)) from error
 
 
 def encode_record(digests: dict[str, str]) -> bytes:

@@ -1,11 +1,14 @@
 """A static site of the lessons, to read, print, project or practise without Jupyter."""
 
+import logging
 from pathlib import Path
 
 from course.base.atomic import write_files
 from course.base.errors import CourseError
 from course.base.folder import CourseFolder
-from course.grading.machine import runner_for
+from course.base.notes import Note
+from course.base.progress import OnProgress
+from course.grading.machine import runner_for, what_is_missing
 from course.notebook.unit import read_unit
 from course.pages.rendering import render
 from course.problems import families_of
@@ -15,22 +18,45 @@ from course.site.lesson import Lesson, jobs_for, read_lesson
 from course.site.practice import practice_files, practice_question
 from course.site.slides import slides_of
 
+log = logging.getLogger(__name__)
 _MARK = ".course-site"
 
 
 def build_site(course: CourseFolder, target: Path, solutions: bool) -> Path:
-    """Return its contents page. Each Markdown file in source/ becomes a page too."""
+    """Return its contents page."""
     if (
         target.exists()
         and not (target / _MARK).exists()
         and (target.is_file() or any(target.iterdir()))
     ):
-        raise CourseError(f"{target} holds something other than a site. Choose a new folder.")
+        raise CourseError(Note("site_folder_taken", folder=target))
+    files = site_files(course, solutions, lambda done, total: None)
+    # A page left from an earlier edition could hold answers.
+    earlier = (target / _MARK).read_text("utf-8").splitlines() if (target / _MARK).exists() else []
+    write_files(target, files | {_MARK: "\n".join(files).encode()})
+    for path in [*target.glob("*"), *target.glob("descargas/*")]:
+        if path.relative_to(target).as_posix() in set(earlier) - files.keys():
+            path.unlink()
+    return target / "index.html"
+
+
+def site_files(course: CourseFolder, solutions: bool, on_progress: OnProgress) -> dict[str, bytes]:
+    """Each Markdown file in source/ becomes a page too."""
+    units = []
+    for unit in (read_unit(course, name) for name in course.unit_names()):
+        if cause := what_is_missing(unit):
+            log.warning(Note("left_off_site", cause=cause))
+        else:
+            units.append(unit)
+    names = {unit.name for unit in units}
     # Before the notebooks are run, so that a faulty family is told at once.
-    questions = list(map(practice_question, families_of(course)))
+    questions = [
+        practice_question(family) for family in families_of(course) if family.unit in names
+    ]
     files: dict[str, bytes] = {}
     lessons: list[Lesson] = []
-    for unit in (read_unit(course, name) for name in (course.unit_names())):
+    for done, unit in enumerate(units):
+        on_progress(done, len(units))
         downloads = {f"{unit.name}.zip": handout(unit, released_files(unit))}
         downloads |= {f"{unit.name}.ipynb": single_file(unit)} if len(unit.masters) == 1 else {}
         files |= {f"descargas/{name}": content for name, content in downloads.items()}
@@ -55,11 +81,4 @@ def build_site(course: CourseFolder, target: Path, solutions: bool) -> Path:
     for name, text in sheets.items():
         pages[f"hoja-{name}"] = render("site/sheet.html", title=titles[name], text=text)
     files |= {f"{name}.html": page.encode() for name, page in pages.items()}
-    files |= practice_files(questions, lessons)
-    # A page left from an earlier edition could hold answers.
-    earlier = (target / _MARK).read_text("utf-8").splitlines() if (target / _MARK).exists() else []
-    write_files(target, files | {_MARK: "\n".join(files).encode()})
-    for path in [*target.glob("*"), *target.glob("descargas/*")]:
-        if path.relative_to(target).as_posix() in set(earlier) - files.keys():
-            path.unlink()
-    return target / "index.html"
+    return files | practice_files(questions, lessons)

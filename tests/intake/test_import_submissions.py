@@ -152,8 +152,8 @@ def test_numbered_students_are_not_taken_for_canvas(load):
 
 def test_names_from_macos_and_windows_keep_their_accents(load):
     archive = zipped({"JosXX/x.ipynb": b"a", "NuYez\\x.ipynb": b"b"})
-    archive = archive.replace(b"JosXX", "José".encode()).replace(b"NuYez", "Nuñez".encode("cp850"))
-    assert ids(load(archive)) == ["José", "Nuñez"]
+    archive = archive.replace(b"JosXX", "José".encode()).replace(b"NuYez", "ÁÍñÓz".encode("cp850"))
+    assert ids(load(archive)) == ["José", "ÁÍñÓz"]
 
 
 def test_ids_are_safe_folder_names_and_never_shared(load, submitted):
@@ -315,14 +315,14 @@ def test_a_disk_that_fills_leaves_every_submission_as_it_was(tmp_path, load, sub
 
 def test_a_swap_that_fails_halfway_puts_the_earlier_work_back(load, submitted, monkeypatch):
     load({"ana/x.ipynb": b"old"})
-    rename = Path.rename
+    rename = Path.replace
 
     def failing(path, target):
         if path.parent.parent.name == ".arrived":
             raise OSError(errno.ENOSPC, "No space left on device")
         return rename(path, target)
 
-    monkeypatch.setattr(Path, "rename", failing)
+    monkeypatch.setattr(Path, "replace", failing)
     with pytest.raises(CourseError, match="No space"):
         load({"ana/x.ipynb": b"new"})
     assert work_in(submitted) == {"ana/01_small/x.ipynb": b"old"}

@@ -12,6 +12,8 @@ from course.run.job import Outcome
 class InProcess:
     """A test fails, as by chance, if the student's code holds one of the texts in its `mishaps`."""
 
+    exposure, layers = None, ()
+
     def __init__(self):
         self.mishaps = {"test_double": set(), "test_half": set()}
         self.crashes = set()  # The same, for `test_half`, with the doubt that a crash raises.

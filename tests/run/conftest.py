@@ -23,6 +23,12 @@ def runner(private):
 
 
 @pytest.fixture
+def linux_confines(runner):
+    if sys.platform != "linux" or runner.exposure:
+        pytest.skip("Linux's confinement is not here")
+
+
+@pytest.fixture
 def run(runner):
     def run(*cells, **options):
         (outcome,) = runner.run([job(*cells, **options)])

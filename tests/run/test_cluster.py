@@ -26,7 +26,7 @@ from tests.run.waiting import has_ended, wait_for
 
 pytestmark = [
     pytest.mark.slow,
-    pytest.mark.skipif(not confinement.closes_network(), reason="Workers must confine"),
+    pytest.mark.usefixtures("linux_confines"),
 ]
 
 # Left alone, Dask finds the machine's address by asking for a route to a public one.
@@ -74,7 +74,7 @@ def scheduler(folder):
 @contextmanager
 def workers(address, *folders):
     """Each has its own folder, with its own copy of the course."""
-    fingerprint.of_grader.cache_clear()
+    fingerprint._of_code.cache_clear()
     with ExitStack() as stack:
         processes = []
         for folder in folders:
@@ -182,7 +182,7 @@ def test_a_worker_that_joins_late_is_vetted_too(monkeypatch):
 
     with pytest.raises(CourseError, match="another version"):
         run_for("another")
-    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(confinement, "CHOICES", [()])
     with pytest.raises(CourseError, match="cannot confine"):
         run_for(fingerprint.of_grader())
 

@@ -15,10 +15,10 @@ import pytest
 import course
 from course.run import environment, limits
 from course.run.confinement import paths
-from course.run.host.runner import Runner, confinement_warning
+from course.run.host.runner import Runner
 from tests.run.notebooks import check, job, printed, student, told
 
-pytestmark = pytest.mark.skipif(bool(confinement_warning()), reason="No confinement here")
+pytestmark = pytest.mark.usefixtures("linux_confines")
 FONTS = ".cache/classifier-course/matplotlib"
 
 
@@ -140,6 +140,10 @@ def test_an_older_landlock_is_made_up_for(bystander, tmp_path):
         os.kill(os.getpid(), 0)
         pytest.raises(PermissionError, os.kill, {bystander.pid}, 9)
         pytest.raises(PermissionError, os.truncate, {str(target)!r}, 0)
+        for mode in (os.O_RDONLY, os.O_ACCMODE):
+            pytest.raises(PermissionError, os.open, {str(target)!r}, os.O_TRUNC | mode)
+        assert open({str(target)!r}).read() == "as it was"
+        open({str(target)!r}, "w").close()
         """
     subprocess.run([sys.executable, "-c", script], check=True)
 
@@ -268,14 +272,17 @@ def test_the_same_holds_for_an_ordinary_user(run):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("calls", "answer", "says"),
+    ("calls", "answer", "could"),
     [
-        ("seccomp", errno.EPERM, "seccomp is unavailable"),
-        ("landlock_create_ruleset", errno.EPERM, "not confined"),
-        ("landlock_restrict_self", 0, "not confined"),  # It reports success, and does nothing.
+        ("seccomp", errno.EPERM, "could change files outside its folder"),
+        ("landlock_create_ruleset", errno.EPERM, "change files outside its folder ("),
+        # It reports success, and does nothing.
+        ("landlock_restrict_self", 0, "change files outside its folder (the system accepts"),
     ],
 )
-def test_a_container_that_refuses_a_layer_gets_a_warning(calls, answer, says):
+def test_the_trial_finds_the_layer_that_a_container_refuses_and_the_other_stays(
+    calls, answer, could
+):
     script = f"""if True:
         import seccompy, tests.run
         from course.run.host.runner import Runner
@@ -284,9 +291,9 @@ def test_a_container_that_refuses_a_layer_gets_a_warning(calls, answer, says):
         container.errno({calls!r}, {answer})
         container.load()
         with Runner(1) as runner:
-            print(runner.warning, runner.run_one(job(check("a", "pass"))).points)
+            print(runner.exposure, runner.run_one(job(check("a", "pass"))).points)
         """
     root = Path(__file__).parents[2]
     said = subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True)
-    assert says in said
+    assert could in said
     assert "{'a': 1.0}" in said

@@ -131,7 +131,7 @@ def test_a_judge_carries_nothing_from_one_submission_to_the_next(runner, run):
 
 
 def test_the_judge_is_confined_too(run, runner, private):
-    if runner.warning:
+    if runner.exposure:
         pytest.skip("No confinement here")
     (secret := private / "marks.txt").touch()
     outcome = run(SET_UP, judged("a", f"open({str(secret)!r})"), check("b", "pass"))

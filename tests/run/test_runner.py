@@ -15,7 +15,7 @@ import pytest
 from course.base.errors import CourseError
 from course.notebook.outline import libraries_to_preload
 from course.run import processes
-from course.run.host.runner import Runner, confinement_warning
+from course.run.host.runner import Runner
 from tests.run.notebooks import check, job, judged, printed, student, teacher
 from tests.run.waiting import has_ended, wait_for
 
@@ -72,11 +72,11 @@ def test_cold_kernels_from_a_servers_thread(private):
 
     async def handler():
         with Runner(2, private=[private], fork=False) as runner:
-            return {outcome.key: outcome for outcome in runner.run([work, crash])}
+            return runner.exposure, {o.key: o for o in runner.run([work, crash])}
 
     with ThreadPoolExecutor() as thread:
-        outcomes = thread.submit(asyncio.run, handler()).result()
-    unconfined = confinement_warning() is not None
+        exposure, outcomes = thread.submit(asyncio.run, handler()).result()
+    unconfined = exposure is not None
     assert outcomes["sample"].points == {"right": 1, "judged": 1, "wrong": 0, "read": unconfined}
     assert "image/png" in outcomes["sample"].notebook.cells[1].outputs[0].data
     assert outcomes["crash"].points == {"a": 1}
@@ -150,11 +150,6 @@ def test_a_full_disk_is_an_error_and_not_a_mark(run, monkeypatch):
 def test_a_file_cannot_be_put_outside_the_scratch_folder(run):
     with pytest.raises(CourseError, match="outside"):
         run(student("pass"), files={"../escaped": b""})
-
-
-def test_it_says_so_where_there_is_no_confinement(monkeypatch):
-    monkeypatch.setattr(sys, "platform", "darwin")
-    assert "not confined" in str(Runner(1).warning)
 
 
 def test_only_heavy_libraries_are_preloaded():

@@ -103,9 +103,10 @@ def test_a_damaged_row_points_to_the_backups(course):
 
 
 DIES_AT_A_RENAME = """
-import itertools, os, pathlib, sys
-rename, count, last = pathlib.Path.rename, itertools.count(1), int(sys.argv.pop())
-pathlib.Path.rename = lambda *paths: os._exit(9) if next(count) == last else rename(*paths)
+import itertools, os, sys
+from course.intake import store
+rename, count, last = store.move, itertools.count(1), int(sys.argv.pop())
+store.move = lambda *paths: os._exit(9) if next(count) == last else rename(*paths)
 import course.__main__
 """
 

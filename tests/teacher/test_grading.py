@@ -11,7 +11,6 @@ import openpyxl
 import pytest
 from nbformat.v4 import new_code_cell
 
-from course.run.host.runner import confinement_warning
 from tests.teacher.kit import CODE_ONLY, HALF_RIGHT, RIGHT, UNIT, cell_of, snapshot
 
 
@@ -100,7 +99,6 @@ def test_a_changed_data_file_regrades(course):
     assert course.rows()["muestra"].score == 0
 
 
-@pytest.mark.skipif(bool(confinement_warning()), reason="No confinement here")
 def test_students_cannot_read_the_course(course):
     notebook = course.notebook({})
     cell_of(notebook, "double").source = (
@@ -109,14 +107,13 @@ def test_students_cannot_read_the_course(course):
     )
     notebook.cells.append(new_code_cell(f"open({str(course.root / 'gradebook.db')!r}, 'w')"))
     course.submit("muestra", notebook)
-    course.ok("grade", UNIT)
+    if "not confined" in course.ok("grade", UNIT).err:
+        pytest.skip("No confinement here")
     assert course.rows()["muestra"].score == 0
 
 
-def test_a_machine_without_confinement_says_so_and_a_wrecked_gradebook_comes_back(
-    course, monkeypatch
-):
-    monkeypatch.setattr("course.run.confinement.working_layers", frozenset)
+def test_a_gradebook_that_unconfined_code_wrecks_comes_back(course, monkeypatch):
+    monkeypatch.setattr("course.run.confinement.CHOICES", [()])
     course.submit("muestra", CODE_ONLY)
     assert "not confined" in course.ok("grade", UNIT).err
     wrecks = f"open({str(course.root / 'gradebook.db')!r}, 'w')"

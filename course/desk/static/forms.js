@@ -54,6 +54,7 @@ async function send(form, submitter) {
       if (droppedFolders.has(input)) body.set(input.name, await uploadFolder(droppedFolders.get(input)));
     }
     const reply = await request(form.getAttribute("action"), "POST", body);
+    if (reply.open) open(reply.open, "_blank", "noopener");
     if (reply.html) result.innerHTML = reply.html;
     else reload(reply);
   } catch (error) {

@@ -9,7 +9,9 @@ from course.base.errors import CourseError, Stale
 from course.base.notes import Note
 from course.desk.request import File, Reply, Request
 from course.desk.runs import Run
+from course.grading import Options
 from course.grading.delivery import undo_and_regrade
+from course.grading.machine import what_is_missing
 from course.imports.kept_worksheets import kept_worksheet
 from course.imports.undo import last_import, replaced_work
 from course.marks import deciding
@@ -22,6 +24,7 @@ from course.pages.questions import Question, questions_of
 from course.pages.report import groups_in
 from course.people.names import plain
 from course.release import release_units
+from course.scaffold.update import is_behind
 
 _LEFT_OUT: dict[str, LeftOut] = {"anular": "annulled", "autoevaluar": "self_assessed"}
 
@@ -75,6 +78,7 @@ def overview(request: Request) -> Reply:
         ],
         run=request.desk.runs.last(),
         connection=results.in_force.connection,
+        is_behind=is_behind(request.course),
     )
 
 
@@ -87,6 +91,7 @@ def show(request: Request, name: str) -> Reply:
     return request.page(
         "unit.html",
         unit=unit,
+        missing=what_is_missing(unit),
         state=_state(request, results, unit),
         questions=questions_of(unit),
         left_out=results.in_force.left_out[first],
@@ -162,7 +167,9 @@ def undo(request: Request) -> Reply:
         request.desk.runs.start(Run(last.part, undo=last.id, stage=Note("grading", unit=last.part)))
         return request.done(go=f"/unidad/{quote(last.part, safe='')}")
     with request.locked() as gradebook:
-        undone, *_ = undo_and_regrade(request.course, gradebook, lambda *_: None, last.id)
+        undone, *_ = undo_and_regrade(
+            request.course, gradebook, Options(), lambda *_: None, last.id
+        )
     request.desk.runs.clear()
     return request.done(undone)
 

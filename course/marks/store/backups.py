@@ -2,7 +2,6 @@
 
 import logging
 import re
-import shutil
 import sqlite3
 from contextlib import closing, suppress
 from functools import lru_cache
@@ -12,7 +11,7 @@ from filelock import FileLock
 from sqlalchemy import make_url
 
 from course.base import dates
-from course.base.atomic import write_file
+from course.base.atomic import move, write_file
 from course.base.errors import CourseError
 from course.base.folder import CourseFolder
 from course.base.notes import Note
@@ -84,33 +83,41 @@ def check_gradebook(course: CourseFolder) -> None:
         raise CourseError(Note("gradebook_went_back", file=database.name, states=states))
 
 
-def restore_gradebook(course: CourseFolder, backup: Path | None) -> tuple[Path, list[Path]]:
-    """Return the backup that was used, and where the gradebooks that it replaced now are."""
-    database, backups = database_of(course), backups_of(course)
+def states_of(course: CourseFolder) -> list[Path]:
+    """All that can be restored, from the newest. The gradebook is one, if it has been put back."""
+    if (database := database_of(course)) is None:
+        return []
+    others = [*_rivals_of(database), *folder_of_backups(course).glob("replaced-*.db")]
+    is_in_doubt = database.exists() and (_was_newer(course, database) or _rivals_of(database))
+    states = [*backups_of(course)[::-1], *others, *([database] if is_in_doubt else [])]
+    return sorted(states, key=lambda path: -path.stat().st_mtime)
+
+
+def restore_gradebook(course: CourseFolder, backup: Path | None) -> list[Note]:
+    """Say which backup was used, and where the gradebooks that it replaced now are."""
+    database, backups, folder = database_of(course), backups_of(course), folder_of_backups(course)
     if database is None or not (backup or backups):
-        raise CourseError(f"There is no backup in {folder_of_backups(course)}.")
+        raise CourseError(Note("no_backup", folder=folder))
     if backup is None and _has_students(database) and not _damage(course, database):
         if rivals := _rivals_of(database):
             names = ", ".join(path.name for path in [database, *rivals, *backups[-1:]])
-            raise CourseError(f"There are rival gradebooks. Name the one to go on with: {names}.")
+            raise CourseError(Note("rival_gradebooks", names=names))
         if not _was_newer(course, database):
-            raise CourseError(
-                "The gradebook is sound. To go back all the same, name one of these, which are in "
-                f"{folder_of_backups(course)}: {', '.join(path.name for path in backups)}."
-            )
+            names = ", ".join(path.name for path in backups)
+            raise CourseError(Note("gradebook_is_sound", folder=folder, names=names))
     backup = next((b for b in backups if b.name == str(backup)), backup) or backups[-1]
     if not _has_students(backup) or _damage(course, backup):
-        raise CourseError(f"{backup} is not a sound gradebook. Name another backup.")
+        raise CourseError(Note("backup_unsound", backup=backup))
 
-    restored = folder_of_backups(course) / "restoring"
+    restored = folder / "restoring"
     write_file(restored, _content_of(backup))
     aside = [_set_aside(course, database)] if database.exists() else []
     for journal in _journals_of(database):
         journal.unlink()  # SQLite would replay it over the backup.
-    shutil.move(restored, database)
+    move(restored, database)
     aside += [_set_aside(course, rival) for rival in _rivals_of(database)]
     _add_backup(course, database)
-    return backup, aside
+    return [Note("restored", backup=backup), *(Note("set_aside", path=path) for path in aside)]
 
 
 def _add_backup(course: CourseFolder, database: Path) -> None:
@@ -134,7 +141,7 @@ def _is_backed_up(course: CourseFolder, database: Path) -> bool:
 def _set_aside(course: CourseFolder, database: Path) -> Path:
     aside = folder_of_backups(course) / f"replaced-{dates.now():%Y-%m-%d-%H%M%S.%f}-{database.name}"
     for path in [*_journals_of(database), database]:
-        shutil.move(path, f"{aside}{path.name.removeprefix(database.name)}")
+        move(path, Path(f"{aside}{path.name.removeprefix(database.name)}"))
     return aside
 
 
@@ -151,7 +158,7 @@ def _start_again(course: CourseFolder, database: Path) -> None:
     for folder in (course.feedback, course.autograded):
         for student in folder.glob("*/"):
             (aside / folder.name).mkdir(parents=True, exist_ok=True)
-            shutil.move(student, aside / folder.name)
+            move(student, aside / folder.name / student.name)
     again = Note("marking_starts_again", file=database.name, aside=aside)
     log.warning(Note("with_backups", note=again) if backups_of(course) else again)
 

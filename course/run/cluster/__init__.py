@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Self
 
 from course.base import fingerprint
 from course.base.errors import CourseError
-from course.base.notes import Note
 from course.run.cluster import worker as cluster_worker
 from course.run.job import Job, Outcome
 
@@ -28,6 +27,9 @@ _LOOK = 0.5
 class ClusterRunner:
     """A context manager, used as `Runner` is. Each worker's thread runs one kernel."""
 
+    exposure = None  # A worker that cannot confine is refused.
+    layers = ("cluster",)
+
     def __init__(
         self,
         address: str,
@@ -35,10 +37,9 @@ class ClusterRunner:
         preload: Sequence[str] = (),
         readable: Sequence[Path] = (),
     ) -> None:
-        self.warning: Note | None = None  # Known on entering.
         self._address = address
         self._terms = cluster_worker.Terms(
-            fingerprint.of_grader(),
+            fingerprint.of_grader(preload),
             tuple(str(folder.resolve()) for folder in private),  # A worker may be this machine.
             tuple(preload),
             tuple(map(str, readable)),
@@ -131,7 +132,8 @@ class ClusterRunner:
         return threads
 
     def _vet_workers(self) -> None:
-        answers = self._client.run(cluster_worker.vet, self._terms.grader, on_error="return")
+        terms = pickle.dumps(self._terms)
+        answers = self._client.run(cluster_worker.vet, terms, on_error="return")
         for worker, answer in answers.items():
             if isinstance(answer, CourseError):
                 raise CourseError(f"The worker at {worker} cannot mark: {answer}")
@@ -142,8 +144,6 @@ class ClusterRunner:
                     f"The worker at {worker} lacks this version of the course ({answer}). "
                     "Install it there, and restart the worker."
                 )
-            if answer and not self.warning:
-                self.warning = Note("on_the_worker", worker=worker, note=answer)
 
     @contextmanager
     def _clear_errors(self) -> Iterator[None]:

@@ -62,6 +62,12 @@ def restrict(signals: bool, truncate: bool) -> None:
 
     if truncate:
         answer("truncate", errno.EPERM)
+        answer("openat2", errno.ENOSYS)  # Its flags are out of a filter's sight.
+        for name, flags in (("open", 1), ("openat", 2)):
+            for mode in (os.O_RDONLY, os.O_ACCMODE):  # Neither takes the right to write.
+                emptying = os.O_TRUNC | mode
+                mask = os.O_TRUNC | os.O_ACCMODE
+                answer(name, errno.EPERM, ArgCmp(flags, CmpOp.MASKED_EQ, emptying, mask=mask))
     if signals:
         other = ArgCmp(0, CmpOp.NE, os.getpid())
         answer("kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", errno.EPERM, other)

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -45,6 +45,7 @@ class Launcher:
         self._lock = threading.Lock()
         self._ready = self._gone = False
         self._failure = ""
+        self.layers: Sequence[str] = ()  # Of confinement, for the children that start from now on.
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
                 environment.command("course.run.parent.app", str(self.root)),
@@ -77,7 +78,7 @@ class Launcher:
             self.check()
             self._children[str(folder.root)] = child = Child()
         with suppress(OSError):  # The listener is the one to notice that the parent has gone.
-            self._channel.send(Kind.START, [program, folder.root])
+            self._channel.send(Kind.START, [program, folder.root, self.layers])
         return child
 
     def stop(self, child: Child) -> None:
@@ -116,6 +117,7 @@ class Launcher:
                         child = self._children.pop(folder)
                         child.cause, child.code = Cause(cause), code
                         child.ended.set()
+                        child.started.set()  # If it never did, nobody is to wait for that.
                     case Kind.ABORT, failure:
                         self._failure = failure
         with self._lock:

@@ -52,8 +52,11 @@ class Shared:
 class Lessons:
     """What is recorded is kept in the `cache` file, for later runs of the same lesson."""
 
-    def __init__(self, record: Callable[[Job], dict[str, Shared]], cache: Path | None) -> None:
+    def __init__(
+        self, record: Callable[[Job], dict[str, Shared]], cache: Path | None, libraries: list[str]
+    ) -> None:
         self._record, self._cache = record, cache
+        self._grader = fingerprint.of_grader(libraries)
         self._lock = threading.Lock()
         self._seen: Counter[str] = Counter()
         self._recorded: dict[str, Future[dict[str, Shared]]] = {}
@@ -65,7 +68,7 @@ class Lessons:
         """The results that this job may take, by the cell's source."""
         lesson = [cell for cell in job.notebook.cells if _is_lesson(cell, job)]
         sources, answers = [cell.source for cell in lesson], sorted(job.outline.answers)
-        key = fingerprint.digest(sources, answers, dict(job.files), fingerprint.of_grader())
+        key = fingerprint.digest(sources, answers, dict(job.files), self._grader)
         with self._lock:
             self._seen[key] += 1
             count, recorded = self._seen[key], self._recorded.setdefault(key, Future())

@@ -50,6 +50,7 @@ class Process:
             self._channel = self._listener.accept(TICK)
         self._listener.socket.close()
         if not self._channel or isinstance(self.receive(clock), Loss):
+            self._launcher.stop(self._child)  # So that its log is whole.
             self._launcher.check()
             cause = last_line(self._folder.log) or Note("process_silent")
             raise machine_failed(Note("process_not_started", program=self._program, cause=cause))

@@ -4,27 +4,24 @@ import itertools
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
 import psutil
 
+from course.base.errors import CourseError
 from course.base.notes import Note
 from course.run import confinement, limits, scratch
 from course.run.host.execution import Execution
 from course.run.host.launcher import machine_failed, new_launcher
 from course.run.host.lessons import Lessons, Shared
 from course.run.host.process import Process
+from course.run.host.trial import try_out
 from course.run.job import Job, Outcome
 from course.run.wire.messages import Program, Settings
 
 _USUAL_MEMORY = 1536 * limits.MIB
-_WITHOUT_LAYER = {
-    "files": "not_confined",
-    "calls": "calls_not_confined",
-    "truncation": "truncation_not_confined",
-}
 
 
 class Runner:
@@ -32,6 +29,9 @@ class Runner:
 
     Kernels are forked from a parent that has imported `preload`, or with `fork=False` start cold,
     as they always do off Linux. The lesson's results are kept in the file `cache`.
+
+    Entering it runs the trial, with a canary in the first private folder. If `exposure` then holds
+    a note, kernels are not confined, and the caller must decide whether any may run.
     """
 
     def __init__(
@@ -45,34 +45,34 @@ class Runner:
         cache: Path | None = None,
     ) -> None:
         self.jobs = jobs or _room_for_kernels()
-        self.warning = confinement_warning()
-        self._cache = cache
+        self.exposure: Note | None = None
+        self._cache, self._course = cache, next(iter(private), None)
         self._settings = Settings(
             private=[str(path.resolve()) for path in private],
             data=list(map(str, readable)),
             home=str(Path.home().resolve()),
-            layers=sorted(confinement.working_layers()),
             preload=list(preload),
             fork=fork and sys.platform == "linux",
         )
 
     def __enter__(self) -> Self:
-        try:
+        with _blaming_the_machine():
             self._launcher = new_launcher()
-            self._launcher.connect(self._settings)
-        except OSError as error:
-            raise machine_failed(Note("notebooks_not_run", error=str(error))) from error
-        self._lessons = Lessons(self._record, self._cache)
+        self._lessons = Lessons(self._record, self._cache, self._settings.preload)
         self._idle_judges: list[Process] = []
         self._threads = ThreadPoolExecutor(self.jobs, "course-run")
+        with ExitStack() as on_failure, _blaming_the_machine():
+            on_failure.push(self.__exit__)
+            self._launcher.connect(self._settings)
+            self.exposure = self._choose_confinement()
+            on_failure.pop_all()
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._launcher.close()
         self._threads.shutdown()
-        for judge in self._idle_judges:
-            judge.close()
+        self._close_judges()
         scratch.remove(self._launcher.root)
         if exception[0] is None:
             self._lessons.save()
@@ -94,15 +94,41 @@ class Runner:
 
     def run_one(self, job: Job) -> Outcome:
         """Run it now, in this thread. Several threads may do so at once."""
-        try:
+        with _blaming_the_machine():
             judge = self._judge_for(job)  # It gets ready while the first cells run.
             execution = Execution(job, self._launcher, judge, self._lessons.shared_for(job))
             outcome = execution.run()
-        except OSError as error:
-            raise machine_failed(Note("notebooks_not_run", error=str(error))) from error
         if execution.judge:
             self._idle_judges.append(execution.judge)
         return outcome
+
+    @property
+    def layers(self) -> Sequence[str]:
+        return self._launcher.layers
+
+    def use_layers(self, layers: Sequence[str]) -> None:
+        """Confine later jobs in another way. None may be running."""
+        self._close_judges()
+        self._launcher.layers = layers
+
+    def _choose_confinement(self) -> Note | None:
+        """Settle on the strongest in which a kernel can work, and return what it leaves open."""
+        failures = []
+        for layers in confinement.CHOICES:
+            self.use_layers(layers)
+            trial = try_out(self._launcher, self._course, self._settings.preload)
+            if trial.failure:
+                failures.append(trial.failure)
+            elif trial.reached:
+                cause = failures[0] if failures else Note("confinement_leaks")
+                return Note("not_confined", reached=trial.reached, cause=cause)
+            else:
+                return None
+        raise CourseError(Note("kernels_do_not_work", error=failures[-1]))
+
+    def _close_judges(self) -> None:
+        while self._idle_judges:
+            self._idle_judges.pop().close()
 
     def _judge_for(self, job: Job) -> Process | None:
         if not job.outline.checks:
@@ -119,10 +145,12 @@ class Runner:
         return execution.recorded
 
 
-def confinement_warning() -> Note | None:
-    """The gravest thing that this machine cannot enforce."""
-    layers = confinement.working_layers()
-    return next((Note(code) for layer, code in _WITHOUT_LAYER.items() if layer not in layers), None)
+@contextmanager
+def _blaming_the_machine() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise machine_failed(Note("notebooks_not_run", error=str(error))) from error
 
 
 def _room_for_kernels() -> int:

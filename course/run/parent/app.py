@@ -4,16 +4,16 @@ It is told only the names of folders, so no student's work is in the memory that
 It outlives a host that is killed, for just long enough to clear up.
 """
 
+import ctypes
 import gc
 import json
 import os
-import subprocess
 import sys
 import time
 import traceback
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
+from typing import IO
 
 import psutil
 
@@ -21,8 +21,11 @@ from course.run import confinement, environment, processes, scratch
 from course.run.scratch import Scratch
 from course.run.wire.channel import call_host
 from course.run.wire.messages import Cause, Kind, Program, Settings
+from course.run.wire.pipes import joined_to
 
 _DISK_TICK = 0.25
+_PR_SET_CHILD_SUBREAPER = 36
+_SANDBOX = ["landlockpy", "course.run.confinement.syscalls"]
 
 
 def main(folder: str) -> None:
@@ -44,20 +47,23 @@ class Parent:
     def __init__(self, folder: Scratch) -> None:
         self.children: dict[int, Scratch] = {}
         self._root, self.host = folder.root, call_host(folder)
-        self._cold: dict[int, subprocess.Popen[bytes]] = {}
+        self._cold: dict[int, confinement.Started] = {}
 
     def warm_up(self) -> None:
-        confinement.adopt_orphans()
         gc.disable()
         if sys.platform == "linux":  # While the host is still finding out what to ask for.
             from course.run.parent import child
 
+            # Adopt any process that a kernel leaves behind, so as to see it end.
+            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
             child.warm_up()
+        else:
+            import matplotlib.font_manager  # noqa: F401 - a confined child could not save its list.
         self._settings = settings = Settings(**self.host.receive().body)
-        private, data = [self._root, *map(Path, settings.private)], map(Path, settings.data)
+        private, data = [self._root, *map(Path, settings.private)], [*map(Path, settings.data)]
         self._readable = confinement.plan(private, Path(settings.home), data)
         if settings.fork:
-            child.load_libraries(settings.preload)
+            child.load_libraries([*settings.preload, *_SANDBOX])
             gc.freeze()  # Or each kernel's first collection would copy every page.
         gc.enable()
         self._forks = settings.fork and psutil.Process().num_threads() == 1
@@ -70,7 +76,7 @@ class Parent:
             with suppress(TimeoutError):
                 kind, body, _ = self.host.receive()
                 if kind is Kind.START:
-                    self._start(Program(body[0]), Scratch(Path(body[1])))
+                    self._start(Program(body[0]), Scratch(Path(body[1])), body[2])
                 elif body in self.children:
                     self._stop(body, Cause.DIED)
             if (now := time.monotonic()) - policed >= processes.LOOK_EVERY:
@@ -95,37 +101,43 @@ class Parent:
                     os.waitpid(-pid, 0)
         return code
 
-    def _start(self, program: Program, folder: Scratch) -> None:
+    def _start(self, program: Program, folder: Scratch, layers: list[str]) -> None:
         with folder.log.open("wb") as log:
-            pid = (self._fork if self._forks else self._spawn)(program, folder, log.fileno())
+            try:
+                pid = (self._fork if self._forks else self._spawn)(program, folder, layers, log)
+            except Exception as error:  # The system may lack this confinement, or refuse it.
+                log.write(f"{type(error).__name__}: {error}".encode(errors="replace"))
+                log.flush()
+                self.host.send(Kind.STOP, [folder.root, Cause.DIED, None])
+                return
         self.children[pid] = folder
         self.host.send(Kind.START, [folder.root, pid])
 
-    def _fork(self, program: Program, folder: Scratch, log: int) -> int:
+    def _fork(self, program: Program, folder: Scratch, layers: list[str], log: IO[bytes]) -> int:
         from course.run.parent import child
 
         if pid := os.fork():
             return pid
         try:
             os.setsid()
-            os.dup2(log, 1)
-            os.dup2(log, 2)
-            os.close(log)
+            os.dup2(log.fileno(), 1)
+            os.dup2(log.fileno(), 2)
+            log.close()
             self.host.socket.close()
-            child.serve(program, folder, self._settings, self._readable, is_warm=True)
+            child.serve(program, folder, call_host(folder), self._readable, layers, None)
         except BaseException:
             traceback.print_exc(file=sys.__stderr__)
         finally:
             os._exit(1)
 
-    def _spawn(self, program: Program, folder: Scratch, log: int) -> int:
-        settings = folder.root / "settings.json"
-        settings.write_text(json.dumps([asdict(self._settings), self._readable]))
-        command = environment.command("course.run.parent.child", program, str(settings))
+    def _spawn(self, program: Program, folder: Scratch, layers: list[str], log: IO[bytes]) -> int:
+        folder.orders.write_text(json.dumps([self._settings.preload, self._readable, layers]))
+        command = environment.command("course.run.parent.child", program, str(folder.root))
         variables = os.environ | environment.home_variables(folder.home)
-        process = subprocess.Popen(
-            command, env=variables, stdout=log, stderr=log, **environment.APART
-        )
+        ends = joined_to(call_host(folder).socket)
+        with ends.incoming, ends.outgoing:
+            streams = ends.incoming, ends.outgoing, log
+            process = confinement.start(command, variables, streams, folder, self._readable, layers)
         self._cold[process.pid] = process
         return process.pid
 

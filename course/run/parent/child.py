@@ -1,4 +1,4 @@
-"""How a kernel or a judge starts: it loads its libraries, calls the host and confines itself."""
+"""How a kernel or a judge starts: it confines itself, loads its libraries and tells the host."""
 
 import importlib
 import io
@@ -13,20 +13,25 @@ from matplotlib.figure import Figure
 
 from course.run import confinement, environment, processes
 from course.run.confinement.paths import Readable
-from course.run.confinement.sharing import share_memory_anonymously
 from course.run.judge import app as judge
 from course.run.kernel import app as kernel
 from course.run.kernel.shell import the_shell
 from course.run.scratch import Scratch
-from course.run.wire.channel import call_host
-from course.run.wire.messages import Kind, Program, Settings
+from course.run.wire.channel import Channel
+from course.run.wire.messages import Kind, Program
+from course.run.wire.pipes import Pipes
 
 
-def main(program: str, settings_file: str) -> None:
-    """Start cold."""
+def main(program: str, folder: str) -> None:
+    """Start cold, with the way to the host as standard input and output."""
+    channel = Channel(Pipes(os.dup(0), os.dup(1)))
+    for stream in (0, 1):
+        os.dup2(2, stream)
     processes.take_family_along()
-    settings, readable = json.loads((path := Path(settings_file)).read_bytes())
-    serve(Program(program), Scratch(path.parent), Settings(**settings), readable, is_warm=False)
+    scratch = Scratch(Path(folder))
+    preload, readable, layers = json.loads(scratch.orders.read_bytes())
+    scratch.orders.unlink()
+    serve(Program(program), scratch, channel, readable, layers, preload)
 
 
 def warm_up() -> None:
@@ -38,9 +43,8 @@ def warm_up() -> None:
 
 
 def load_libraries(names: list[str]) -> None:
-    sandbox = ["landlockpy", "course.run.confinement.syscalls"]
-    for name in [*names, *sandbox, "joblib", "helpers.pruebas.ejecucion"]:
-        # Some are not modules, and a real failure is reported by the cell that imports it.
+    for name in [*names, "joblib", "helpers.pruebas.ejecucion"]:
+        # Some are not modules, and a real failure is reported by the trial.
         with suppress(Exception):
             importlib.import_module(name)
     if validation := sys.modules.get("sklearn.utils.validation"):
@@ -51,23 +55,25 @@ def load_libraries(names: list[str]) -> None:
 
 
 def serve(
-    program: Program, folder: Scratch, settings: Settings, readable: Readable, is_warm: bool
+    program: Program,
+    folder: Scratch,
+    channel: Channel,
+    readable: Readable,
+    layers: list[str],
+    yet_to_load: list[str] | None,
 ) -> None:
     os.environ.update(environment.home_variables(folder.home))
     tempfile.tempdir = None
     sys.argv = ["ipykernel_launcher"]
     os.chdir(folder.work)
-    channel = call_host(folder)
-    confinement.confine(readable, [folder.work, folder.home], settings.layers)
-    if settings.layers:
-        share_memory_anonymously()
-    if not is_warm:
-        load_libraries(settings.preload)
+    confinement.confine(readable, [folder.work, folder.home], layers)
+    if yet_to_load is not None:
+        load_libraries(yet_to_load)
     if program is Program.KERNEL:
         the_shell()
     sys.dont_write_bytecode = True
     sys.path.insert(0, "")
-    for stream in (1, 2):  # From here on, the log would only fill the folder.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+    for stream in (0, 1, 2):  # From here on, the log would only fill the folder.
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     channel.send(Kind.REPORT)
     (kernel if program is Program.KERNEL else judge).serve(channel)

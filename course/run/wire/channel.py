@@ -1,4 +1,4 @@
-"""Messages over a socket: a kind, a JSON body and raw bytes."""
+"""Messages over a socket or pipes: a kind, a JSON body and raw bytes."""
 
 import base64
 import json
@@ -8,14 +8,16 @@ import struct
 import sys
 import threading
 from dataclasses import asdict, is_dataclass
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from course.run import limits
 from course.run.scratch import Scratch
 from course.run.wire.messages import Kind
+from course.run.wire.pipes import Pipes
 
 _SIZES = struct.Struct("!II")
 _IS_WINDOWS = sys.platform == "win32"  # Python has no Unix sockets there.
+Line = TypeVar("Line", socket.socket, Pipes)
 
 
 class Message(NamedTuple):
@@ -24,12 +26,12 @@ class Message(NamedTuple):
     blob: bytes
 
 
-class Channel:
-    def __init__(self, connection: socket.socket) -> None:
-        self.socket = connection
+class Channel(Generic[Line]):
+    def __init__(self, connection: Line) -> None:
+        self.socket: Line = connection
         self._received = bytearray()
         self._lock = threading.Lock()
-        if _IS_WINDOWS:
+        if _IS_WINDOWS and isinstance(connection, socket.socket):
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     def send(self, kind: Kind, body: Any = None, blob: bytes = b"") -> None:
@@ -67,7 +69,7 @@ class Listener:
             self.socket = socket.create_server(str(folder.root / "s"), family=socket.AF_UNIX)
         folder.address.write_text(json.dumps([self.socket.getsockname(), self._key]))
 
-    def accept(self, timeout: float) -> Channel | None:
+    def accept(self, timeout: float) -> Channel[socket.socket] | None:
         self.socket.settimeout(timeout)
         try:
             caller = self.socket.accept()[0]
@@ -80,7 +82,7 @@ class Listener:
         return None
 
 
-def call_host(folder: Scratch) -> Channel:
+def call_host(folder: Scratch) -> Channel[socket.socket]:
     address, key = json.loads(folder.address.read_bytes())
     connection = socket.socket(socket.AF_INET if sys.platform == "win32" else socket.AF_UNIX)
     connection.connect(tuple(address) if _IS_WINDOWS else address)

@@ -65,7 +65,6 @@ class Settings:
     private: list[str]
     data: list[str]  # Folders that may be read.
     home: str
-    layers: list[str]  # Of confinement, that work here.
     preload: list[str]
     fork: bool
 
