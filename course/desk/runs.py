@@ -51,6 +51,7 @@ class Run:
     moved: list[Note] = field(default_factory=list)
     has_problems: bool = False  # It ended, but left something undone.
     offers: list[Offer] = field(default_factory=list)
+    compared: str = ""  # The gradebook's state when the offers were made.
     quiz_changes: dict[str, list[Note]] = field(default_factory=dict)  # To confirm, by `seen`.
     made: str = ""  # The ticket and name of a file to download.
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from course.base import tensorflow
+from course.base.fingerprint import digest
 from course.base.folder import CourseFolder
 from course.base.notes import Note
 from course.base.progress import OnStage
@@ -20,6 +21,7 @@ from course.grading.delivery import Delivery, grade_delivery, undo_and_regrade
 from course.grading.pulling import Pull
 from course.imports.moodle.connection import all_paired
 from course.marks.store import working_on
+from course.marks.store.backups import state_of
 from course.marks.store.reading import all_units, read_results
 from course.moodle.service.client import Moodle
 from course.moodle.service.courses import MoodleCourse
@@ -106,6 +108,7 @@ def _send(
             for p in preview.parcels
         ]
         run.said.insert(0, preview.heading)
+        run.compared = digest(state_of(course))
         return
     on_progress = on_stage(Note("sending", unit=sitting.name))
     pushed = push(course, gradebook, preview, run.approved, on_progress)

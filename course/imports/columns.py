@@ -19,7 +19,7 @@ from course.marks.result import Results
 from course.marks.result.columns import Column, Part, columns_of
 from course.marks.store.change import Change
 from course.people.forgotten import Forgotten
-from course.people.names import plain
+from course.people.names import is_anonymous, plain
 
 _RESERVED = ["student", "name", "email", "group", "final", "provisional"]  # The export's columns.
 
@@ -126,7 +126,9 @@ def plan_column(
         "newly_enrolled": [who.name or who.email for who in strangers],
         "best_attempt_taken": several,
         "attempts_pending": pending,
-        "left_without_mark": [id for id, part in parts.items() if part == Part()],
+        "left_without_mark": [
+            id for id, part in parts.items() if part == Part() and not is_anonymous(id)
+        ],
     }
     plan.notes += [Note(code, students=students) for code, students in remarks.items() if students]
     return ColumnPlan(plan, replaced)

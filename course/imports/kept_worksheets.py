@@ -6,11 +6,19 @@ from pathlib import Path
 from course.base.atomic import move, write_file
 from course.base.errors import CourseError
 from course.base.folder import CourseFolder
+from course.marks.result import Results
 from course.moodle.worksheet import Worksheet, read_worksheet
 
 
 def kept_worksheet(course: CourseFolder, sitting: str) -> Path:
     return folder_of_worksheets(course) / f"{sitting}.csv"
+
+
+def is_still_fresh(course: CourseFolder, results: Results, sitting: str) -> bool:
+    """Not once marks have gone back: it would not show what has since been changed in Moodle."""
+    sent = (results.in_force.sent_from(sitting, id) for id in results.of_sitting(sitting))
+    has_gone_back = any(one and one.mark is not None for one in sent)
+    return kept_worksheet(course, sitting).exists() and not has_gone_back
 
 
 def folder_of_worksheets(course: CourseFolder) -> Path:

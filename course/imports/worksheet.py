@@ -7,6 +7,7 @@ from datetime import datetime
 from course.base.errors import CourseError
 from course.base.notes import Note
 from course.imports.directory import Directory, name_key
+from course.imports.moodle.agreement import check_agrees_with_pulls
 from course.imports.plan import Plan
 from course.marks.facts import Import, MoodleStatus, Work
 from course.marks.result.hand_ins import History, may_be
@@ -34,6 +35,8 @@ def plan_worksheet(
 
     matcher = _Matcher(plan, rows)
     matcher.check_is_this_assignments(worksheet)
+    has_its_numbers = bool(rows_of_its_own(plan.people, sitting, worksheet)[0])
+    check_agrees_with_pulls(plan, worksheet, rows, has_its_numbers)
     if is_alone:
         matcher.check_is_no_other_units(worksheet)
     current, older = [], []

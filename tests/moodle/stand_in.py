@@ -64,6 +64,7 @@ class Assignment:
     locked: set = field(default_factory=set)
     filtered_out: set = field(default_factory=set)  # By the teacher's filter on its table.
     drops_grades: bool = False
+    rubric: bool = False
 
     def team_of(self, student):
         own = [name for name in student.groups if name in (self.teams or {})]
@@ -104,7 +105,7 @@ class StandIn:
     """Each method that is named as a function of Moodle's answers it."""
 
     def __init__(self):
-        self.address, self.is_teacher = "", True
+        self.address, self.is_teacher, self.may_edit = "", True, True
         self.students, self.assignments, self.quizzes = {}, {}, {}
         self.drafts, self.files = defaultdict(dict), {}
 
@@ -143,6 +144,11 @@ class StandIn:
             }
             for one in [teacher, *self.students.values()]
         ]
+
+    def core_course_get_course_module(self, asked):
+        method = "rubric" if self.assignments[int(asked["cmid"])].rubric else ""
+        areas = [{"area": "submissions", "method": method}]
+        return {"cm": {"advancedgrading": areas} if self.may_edit else {}}
 
     def core_group_get_activity_allowed_groups(self, _):
         return {"groups": []}
@@ -220,6 +226,8 @@ class StandIn:
         held = task.grade_of(student)
         if float(asked["grade"]) <= task.maximum and not task.drops_grades:  # Else, it is silent.
             held.grade = float(asked["grade"])
+        if task.rubric:
+            held.grade = -1
         held.comment = comment or ""
         if draft := asked.get("plugindata[files_filemanager]"):
             held.files = dict(self.drafts[int(draft)])  # In place of all that were there.

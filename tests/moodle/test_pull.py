@@ -196,3 +196,55 @@ def test_a_quiz_is_a_column_and_changes_no_mark_unasked(term, moodle):
     assert finals(term)["alfa"] == (10, False)
     term.ok("marks", "Ex", "--undo")
     assert "No unit is paired" in term.run("moodle", "pull").err
+
+
+def test_a_quizs_grade_that_moodle_has_cleared_is_asked_about(term, moodle):
+    alfa, beta = moodle.enrol("Muestra Alfa"), moodle.enrol("Muestra Beta")
+    quiz = term.pair(moodle.quiz("Parcial", 10, [(alfa, 9), (beta, 4)]), "--quiz", unit="Ex")
+    term.pull()
+    del quiz.marks[alfa.id]
+    assert "9 → no mark" in term.typing(["n"], "moodle", "pull").out
+    term.pull("--yes")
+    assert finals(term) == {"alfa": (0, False), "beta": (4, False)}
+    assert "nothing new" in term.pull().out
+
+
+def test_a_change_of_team_after_the_hand_in_is_asked_about(term, moodle):
+    task = term.pair(moodle.assignment("En equipo", teams={"Rojo": 7, "Azul": 8}))
+    stays, leaves, moves = (moodle.enrol(f"Muestra {n}", "Rojo") for n in ("Uno", "Dos", "Tres"))
+    other, joins = moodle.enrol("Muestra Cuatro", "Azul"), moodle.enrol("Muestra Cinco")
+    task.hand_in(stays, term.work(EIGHT), ago=5), task.hand_in(other, term.work(FOUR))
+    term.pull()
+    leaves.groups, moves.groups, joins.groups = [], ["Azul"], ["Rojo"]
+    term.pull()
+    assert finals(term) == {
+        "uno": (8, False),
+        "dos": (0, True),
+        "tres": (4, True),
+        "cuatro": (4, False),
+        "cinco": (8, True),
+    }
+    assert len(term.get("/dudas").select(".doubt")) == 3
+    term.ok("override", UNIT, "Dos", "8", "--reason", "Lo hizo con el Rojo")
+    term.ok("accept", UNIT, "Tres"), term.ok("accept", UNIT, "Cinco")
+    assert not any(is_provisional for _, is_provisional in finals(term).values())
+
+
+@pytest.mark.parametrize(("seconds", "says"), [(3600, "time zone"), (9 * 86400 + 60, "neither")])
+def test_a_worksheet_must_agree_with_the_dates_that_were_pulled(term, moodle, task, seconds, says):
+    people = [Sent("Muestra Alfa", EIGHT), Sent("Muestra Beta", FOUR)]
+    for one in people:
+        task.hand_in(student := moodle.enrol(one.name), term.work(one.work))
+        task.attempts[student.id, 0][0].time = 1_792_051_230 + seconds  # The worksheet's ON_TIME.
+    term.pull()
+    marks, sheet = term.marks(), term.team_sheet({"alfa": "Rojo", "beta": "Rojo"})
+    assert says in term.run("grade", UNIT, "--worksheet", sheet).err
+    assert term.marks() == marks
+
+
+def test_a_worksheet_does_not_change_the_classes_that_were_pulled(term, moodle, task):
+    task.hand_in(alfa := moodle.enrol("Muestra Alfa", "Mañana"), term.work(EIGHT))
+    task.attempts[alfa.id, 0][0].time = 1_792_051_230
+    term.pull()
+    term.ok("grade", UNIT, "--worksheet", term.team_sheet({"alfa": "Rojo"}))
+    assert list(finals(term, "--group", "Mañana")) == ["alfa"]

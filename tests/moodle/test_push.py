@@ -186,3 +186,22 @@ def test_an_assignment_that_takes_less_gets_less(term, task, alfa):
     assert "marking workflow" in term.run("moodle", "push", UNIT, "--yes").err
     task.maximum = -2
     assert "not graded by points" in term.run("moodle", "push", UNIT, "--yes").err
+
+
+def test_a_rubric_is_refused_or_if_moodle_hides_it_stops_the_push(term, moodle, task, alfa):
+    task.hand_in(beta := moodle.enrol("Muestra Beta"), term.work(EIGHT))
+    term.pull(), term.push()
+    for name in ("Alfa", "Beta"):
+        term.ok("override", UNIT, name, "9", "--reason", "Oral")
+    task.rubric = True
+    assert "graded with a rubric" in term.run("moodle", "push", UNIT, "--yes").err
+    assert [task.grade_of(one).grade for one in (alfa, beta)] == [80, 80]
+    moodle.may_edit = False
+    assert "erased the 80 that was there" in term.run("moodle", "push", UNIT, "--yes").err
+    assert task.grade_of(beta).grade == 80
+
+
+def test_a_grade_that_is_left_in_moodle_is_in_the_students_history(term, task, alfa):
+    task.grade_of(alfa).grade = 33
+    term.push()
+    assert "Moodle keeps somebody else's 33 out of 100" in term.ok("log", "Alfa").out

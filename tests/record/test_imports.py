@@ -193,9 +193,9 @@ def test_a_change_of_team_is_followed_although_its_date_is_earlier(term):
     first = sheet({"alfa": "Azul", "beta": "Azul", "gamma": "Rojo"})
     term.ok("grade", UNIT, term.moodle_zip({"Azul_1": EIGHT, "Rojo_2": FOUR}), "--worksheet", first)
     term.ok("grade", UNIT, "--worksheet", sheet({"alfa": "Azul", "beta": "Rojo", "gamma": "Rojo"}))
-    assert finals(term) == {"alfa": (8, False), "beta": (4, False), "gamma": (4, False)}
+    assert finals(term) == {"alfa": (8, False), "beta": (4, True), "gamma": (4, False)}
     term.ok("grade", UNIT, "--worksheet", sheet({"alfa": "Rojo", "beta": "Azul", "gamma": "Rojo"}))
-    assert finals(term) == {"alfa": (4, False), "beta": (8, False), "gamma": (4, False)}
+    assert finals(term) == {"alfa": (4, True), "beta": (8, True), "gamma": (4, False)}
     assert "changes nothing for Muestra Alfa" in term.ok("grade", UNIT, "--worksheet", first).err
 
 

@@ -6,18 +6,20 @@ from urllib.parse import quote
 
 from course.base.dates import local_time
 from course.base.errors import CourseError, Stale
+from course.base.fingerprint import digest
 from course.base.notes import Note
 from course.desk.request import File, Reply, Request
 from course.desk.runs import Run
 from course.grading import Options
 from course.grading.delivery import undo_and_regrade
 from course.grading.machine import what_is_missing
-from course.imports.kept_worksheets import kept_worksheet
+from course.imports.kept_worksheets import is_still_fresh
 from course.imports.undo import last_import, replaced_work
 from course.marks import deciding
 from course.marks.facts import LeftOut
 from course.marks.result import Results
 from course.marks.result.unit_result import UnitResult
+from course.marks.store.backups import state_of
 from course.notebook.unit import Unit
 from course.pages.copies import read_copies
 from course.pages.questions import Question, questions_of
@@ -88,6 +90,7 @@ def show(request: Request, name: str) -> Reply:
     dates, groups = results.in_force.due_dates[name], results.people.groups
     due = {group: dates.get(plain(group)) for group in ["", *groups]}
     everyone, last = results.of_unit(first).values(), last_import(results.record)
+    run = request.desk.runs.last()
     return request.page(
         "unit.html",
         unit=unit,
@@ -95,7 +98,9 @@ def show(request: Request, name: str) -> Reply:
         state=_state(request, results, unit),
         questions=questions_of(unit),
         left_out=results.in_force.left_out[first],
-        run=request.desk.runs.last(),
+        run=None
+        if run and run.offers and run.compared != digest(state_of(request.course))
+        else run,
         due={
             group: f"{local_time(date.due, results.record.zone):%Y-%m-%dT%H:%M}"
             if date and date.due
@@ -104,7 +109,7 @@ def show(request: Request, name: str) -> Reply:
         },
         zone=results.record.zone,
         connection=results.in_force.connection,
-        has_worksheet=kept_worksheet(request.course, name).exists(),
+        has_worksheet=is_still_fresh(request.course, results, name),
         groups=groups,
         groups_with_work=groups_in(results, name),
         groups_set=results.in_force.groups_set,
@@ -193,7 +198,8 @@ def _state(request: Request, results: Results, unit: Unit) -> State:
     }
     marked = (row.student for row in rows if row.score is not None)
     sent = (results.in_force.sent_from(unit.name, student) for student in marked)
-    changed = results.changed_since_sent(first)
+    takers = results.of_sitting(unit.name)
+    changed = {id: mark for id, mark in results.changed_since_sent(first).items() if id in takers}
     return State(
         unit,
         rows,

@@ -178,7 +178,8 @@ def _remark_on(line: Line, result: UnitResult, back: Return, sent: Sent) -> None
     if (result.score or 0.0) > result.max_score:
         sent.people["capped_for_moodle"].append(line.label)
     if line["grade"] and read_number(line["grade"]) != back.grade:
-        sent.people["grade_replaced"].append(f"{line.label}, {line['grade']} → {back.grade:.2f}")
+        ours = f"{back.grade:.2f}".replace(".", "," if "," in line["grade"] else ".")
+        sent.people["grade_replaced"].append(f"{line.label}, {line['grade']} → {ours}")
     if not back.grade:
         sent.people["zero_may_drop"].append(line.label)
     if result.folder and not back.pages and line.label not in sent.people.get("default_team", []):

@@ -87,7 +87,7 @@ def preview_push(
     """It first imports the assignment's statuses, as a new extension or hand-in changes marks."""
     pulled = import_assignment(course, gradebook, remote, sitting, on_stage, with_work=False)
     results, assignment = pulled.change.results, pulled.assignment
-    _check_takes_grades(assignment)
+    _check_takes_grades(remote, assignment)
     refresh(course, results, sitting)
     grades = Grades(remote.moodle, assignment)
     warnings = pulled.notes + _warnings(results, pulled)
@@ -109,11 +109,13 @@ def preview_push(
     return preview
 
 
-def _check_takes_grades(assignment: Assignment) -> None:
+def _check_takes_grades(remote: MoodleCourse, assignment: Assignment) -> None:
     if assignment.maximum <= 0:
         raise CourseError(Note("assignment_without_points", assignment=assignment.name))
     if assignment.has_workflow:  # It hides whatever has not been released.
         raise CourseError(Note("assignment_has_workflow", assignment=assignment.name))
+    if remote.has_rubric(assignment):  # Moodle would erase the grade, and store none.
+        raise CourseError(Note("assignment_has_rubric", assignment=assignment.name))
 
 
 def _warnings(results: Results, pulled: Pulled) -> list[Note]:

@@ -11,8 +11,7 @@ from course.imports.mark_tables import Entry, MarkTable
 from course.imports.moodle import origin_of
 from course.imports.moodle.members import plan_members
 from course.imports.plan import Plan
-from course.marks.result import Results
-from course.marks.result.columns import columns_of
+from course.marks.facts import Import, OutsideMark
 from course.marks.store.change import Change
 from course.marks.store.reading import read_results
 from course.moodle.service.courses import MoodleCourse
@@ -37,18 +36,21 @@ def plan_quiz(
     with Change(course, gradebook, []) as change:
         enrolment.store(change)
     is_open = quiz.closes is not None and quiz.closes > results.record.now
+    own = {one.id for one in results.record[Import] if one.files == [origin.name]}
+    last = {row.person: row for row in results.record[OutsideMark] if row.column == name}
+    given = {id for id, row in last.items() if row.import_id in own}  # Moodle may take them back.
     entries = [
-        Entry(who, result.mark, is_pending=result.is_pending or (is_open and result.mark is None))
+        Entry(
+            who,
+            result.mark,
+            is_pending=result.is_pending or (is_open and result.mark is None),
+            is_absent=who.id in given and not result.is_pending,
+        )
         for user, who in members.items()
         if (result := found[user]).has_attempts
         or result.mark is not None
         or is_open
-        or _has_row(change.results, name, who.id)
+        or who.id in given
     ]
     table = MarkTable(entries, quiz.name, 10.0, False, [], is_maximum_assumed=False)
     return plan_column(course, change.results, name, origin, table)
-
-
-def _has_row(results: Results, name: str, id: str) -> bool:
-    column = columns_of(results).get(name)
-    return column is not None and column.has_row_for(results.people[id])

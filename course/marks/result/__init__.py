@@ -125,7 +125,9 @@ class Results:
             )
             if sitting != unit and is_absent:
                 continue
-            result = self._overridden(self._own_work(sitting, person), place)
+            result = self._own_work(sitting, person)
+            self._doubt_change_of_team(result, place)
+            result = self._overridden(result, place)
             if result.status == "missing" and sitting != unit:
                 continue
             exemption = self.in_force.exemptions.get((unit, id))
@@ -159,6 +161,15 @@ class Results:
                 note = Note("several_works", folders=folders, taken=result.folder, review=True)
                 result.doubt(key, note)
         return result
+
+    def _doubt_change_of_team(self, result: UnitResult, place: Place) -> None:
+        """Moodle gives the work to whoever is in the team now, who may not have done it."""
+        now = self.people.statuses.get(place)
+        if not (now and (before := self.people.hand_ins.team_left(now))):
+            return
+        key = doubt_key("team_changed", *place, before, now.group)
+        if key not in self.in_force.accepted:
+            result.doubt(key, Note("team_changed", before=before, now=now.group, review=True))
 
     def _overridden(self, result: UnitResult, place: Place) -> UnitResult:
         override = self.in_force.overrides.get(place)

@@ -43,11 +43,23 @@ class HandIns:
         for place, work in self.works.items():
             self.about[place] = histories = self._histories_of(work)
             self.holders[place] = [h[-1].person for h in histories if h[-1].person] or [work.folder]
+        self.sittings_with_teams = {sitting for sitting, _ in self.teams}
 
     def history_of(self, status: MoodleStatus) -> History:
         """A participant's rows from before their number was known are theirs too."""
         numberless = self.histories.get((status.sitting, f"@{status.person}"), [])
         return self.histories.get(self._place_of(status), numberless)
+
+    def team_left(self, now: MoodleStatus) -> str:
+        """The team that they were in when it, or their present one, had already handed in."""
+        if now.sitting not in self.sittings_with_teams:
+            return ""
+        for row in reversed(self.history_of(now)):
+            had_handed_in = row.time or (now.time and row.newest and now.time <= row.newest)
+            # With the same date, it is the same team under a new name.
+            if row.group and row.group != now.group and row.time != now.time and had_handed_in:
+                return row.group
+        return ""
 
     def history_of_sender(self, sitting: str, sender: Sender) -> History:
         """Of someone who is no team."""

@@ -285,8 +285,14 @@ class People:
 
     def _assign_groups(self) -> None:
         """The teacher's choice, else the latest import's. «tarde» and «Tarde» are one group."""
-        record, with_teams = self._record, {sitting for sitting, _ in self.hand_ins.teams}
-        statuses = [row for row in record[MoodleStatus] if row.sitting not in with_teams]
+        record, with_teams = self._record, self.hand_ins.sittings_with_teams
+        # The web service knows which groups are classes. A worksheet shows any one of them.
+        placed = {self._ids[row.person] for row in record[Sighting] if row.account and row.group}
+        statuses = [
+            row
+            for row in record[MoodleStatus]
+            if row.sitting not in with_teams and self._ids.get(row.person) not in placed
+        ]
         imported: list[Sighting | MoodleStatus] = [*record[Sighting], *statuses]
         spelt: dict[str, str] = {}
         times = {one.id: one.time for one in record[Import]}

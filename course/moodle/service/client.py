@@ -19,6 +19,7 @@ Answer = TypeVar("Answer")
 # The token could do all that the teacher can. These only read, but for the last, which grades.
 Function = Literal[
     "core_webservice_get_site_info",
+    "core_course_get_course_module",
     "core_enrol_get_users_courses",
     "core_enrol_get_enrolled_users",
     "core_group_get_activity_allowed_groups",

@@ -98,6 +98,12 @@ class MoodleCourse:
         return sorted({group for member in self.members.values() for group in member.groups})
 
     @expecting_moodle()
+    def has_rubric(self, assignment: Assignment) -> bool:
+        """Or a marking guide. Moodle tells only those who may edit the assignment."""
+        module = self.moodle.call("core_course_get_course_module", cmid=assignment.module)["cm"]
+        return any(area["method"] for area in module.get("advancedgrading", []))
+
+    @expecting_moodle()
     def gradebook_column(self, kind: str, activity: int) -> dict[int, GradebookCell]:
         """By user. `kind` is Moodle's word: "assign" or "quiz"."""
         return {
