@@ -40,8 +40,8 @@ def require_confinement(
 ) -> None:
     """Raise unless students' code will be confined, or the teacher has said that it need not."""
     exposure = runner.exposure
-    if isinstance(runner, Runner) and not (exposure or confinement.IS_PROVEN):
-        exposure = _leave_if_it_costs_points(runner, model_answers)
+    if isinstance(runner, Runner) and runner.layers and not confinement.IS_PROVEN:
+        exposure = _leave_if_it_costs_points(runner, model_answers) or exposure
     if exposure and not (is_waived or computer.allows_unconfined()):
         raise NotConfined(Note("needs_a_yes", exposure=exposure))
     if exposure:

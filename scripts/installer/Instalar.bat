@@ -19,14 +19,25 @@ echo Descargando Python...
 if exist "%OURS%\python" rmdir /s /q "%OURS%\python"
 if exist "%OURS%\python" goto in_use
 if not exist "%OURS%" mkdir "%OURS%"
-"%HERE%\micromamba.exe" create --no-rc --yes --root-prefix "%OURS%\descargas\conda" --prefix "%OURS%\python" --override-channels --channel conda-forge python=@PYTHON@ pip >"%OURS%\registro.txt" 2>&1
-if not "%ERRORLEVEL%"=="0" goto no_python
-echo.>"%READY%"
+call :create "%OURS%\descargas\conda"
+if exist "%READY%" goto go_on
+rem micromamba cannot use a cache whose path has an accent, as the user's name may.
+set "SPARE=%ProgramData%\Clasificadores-%RANDOM%%RANDOM%"
+if exist "%SPARE%" goto no_python
+if exist "%OURS%\python" rmdir /s /q "%OURS%\python"
+call :create "%SPARE%"
+rmdir /s /q "%SPARE%"
+if not exist "%READY%" goto no_python
 
 :go_on
 "%OURS%\python\python.exe" -I -X utf8 "%HERE%\install.py"
 if not "%ERRORLEVEL%"=="0" goto stop
 exit /b 0
+
+:create
+"%HERE%\micromamba.exe" create --no-rc --yes --always-copy --root-prefix %1 --prefix "%OURS%\python" --override-channels --channel conda-forge python=@PYTHON@ pip >>"%OURS%\registro.txt" 2>&1
+if "%ERRORLEVEL%"=="0" echo.>"%READY%"
+exit /b
 
 :still_zipped
 echo Primero hay que descomprimir el ZIP. Pulsa en él con el botón derecho, elige «Extraer todo»,

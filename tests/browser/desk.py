@@ -4,6 +4,9 @@ import os
 import socket
 import subprocess
 import sys
+from contextlib import suppress
+
+import psutil
 
 
 class RunningDesk:
@@ -25,8 +28,17 @@ class RunningDesk:
         return self
 
     def __exit__(self, *_):
+        for process in psutil.Process(self.process.pid).children(recursive=True):
+            if any(word.startswith("--port=") for word in _command_of(process)):  # Its servers.
+                process.kill()
         self.process.kill()
         self.process.communicate()
+
+
+def _command_of(process):
+    with suppress(psutil.Error):
+        return process.cmdline()
+    return []
 
 
 def click(page, name, said):

@@ -12,8 +12,9 @@ from course.base import computer
 from course.base.folder import CourseFolder
 from course.demo import grade_samples
 from course.notebook.unit import read_unit
-from course.run import confinement
+from course.run import confinement, processes
 from course.run.confinement import probe
+from course.run.host.launcher import Launcher
 from course.run.host.runner import Runner
 from tests.teacher.kit import CODE_ONLY, NBGRADER, UNIT, cell_of
 
@@ -109,6 +110,22 @@ def test_nbgrader_needs_the_yes_too_and_takes_none_from_the_courses_files(course
 
 def test_a_confinement_that_cannot_start_ends_at_the_question(course, monkeypatch):
     monkeypatch.setattr(confinement, "CHOICES", [7, ()])  # No child can read this as its layers.
+    submit_telltale(course)
+    assert "--unconfined" in course.run("grade", UNIT).err
+    course.ok("grade", UNIT, "--unconfined")
+    assert course.marks() == {"muestra": ("graded", 8)}
+
+
+def test_a_confinement_that_takes_the_parent_down_ends_at_the_question(course, monkeypatch):
+    start = Launcher.start
+
+    def crashing(launcher, *terms):
+        if launcher.layers:
+            processes.kill_family(launcher._process.pid)
+        return start(launcher, *terms)
+
+    monkeypatch.setattr(Launcher, "start", crashing)
+    monkeypatch.setattr(confinement, "CHOICES", confinement.CHOICES[-2:])
     submit_telltale(course)
     assert "--unconfined" in course.run("grade", UNIT).err
     course.ok("grade", UNIT, "--unconfined")

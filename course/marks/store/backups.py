@@ -88,7 +88,7 @@ def states_of(course: CourseFolder) -> list[Path]:
     if (database := database_of(course)) is None:
         return []
     others = [*_rivals_of(database), *folder_of_backups(course).glob("replaced-*.db")]
-    is_in_doubt = database.exists() and (_was_newer(course, database) or _rivals_of(database))
+    is_in_doubt = _has_students(database) and (_was_newer(course, database) or _rivals_of(database))
     states = [*backups_of(course)[::-1], *others, *([database] if is_in_doubt else [])]
     return sorted(states, key=lambda path: -path.stat().st_mtime)
 

@@ -1,7 +1,7 @@
 """macOS's confinement: a Seatbelt profile, which refuses all that it does not name.
 
-Apple has deprecated `sandbox_init` and never documented its profiles' language. Only operations
-and filters that Chromium's profiles rely on are used. It has not been run on a Mac.
+Apple has deprecated `sandbox_init` and never documented its profiles' language. What the system
+needs follows Chromium's profiles. It has not been run on a Mac.
 """
 
 import ctypes
@@ -18,6 +18,7 @@ _ALWAYS = """
 (deny default)
 (allow process-fork)
 (allow signal (target same-sandbox))
+(deny process-info*)
 (allow process-info* (target same-sandbox))
 (allow ipc-posix-sem)
 (allow file-read-metadata)

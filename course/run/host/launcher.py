@@ -43,7 +43,7 @@ class Launcher:
         self._numbers = itertools.count()
         self._children: dict[str, Child] = {}
         self._lock = threading.Lock()
-        self._ready = self._gone = False
+        self._ready = self.is_gone = False
         self._failure = ""
         self.layers: Sequence[str] = ()  # Of confinement, for the children that start from now on.
         with self._log.open("wb") as log:
@@ -59,7 +59,7 @@ class Launcher:
 
     def connect(self, settings: Settings) -> None:
         while not (channel := self._listener.accept(0.1)):
-            self._gone = self._process.poll() is not None
+            self.is_gone = self._process.poll() is not None
             self.check()
         self._channel = channel
         channel.socket.settimeout(None)
@@ -90,7 +90,7 @@ class Launcher:
 
     def check(self) -> None:
         """Raise if the parent has gone, for then a kernel's death is no student's doing."""
-        if self._gone:
+        if self.is_gone:
             cause = self._failure or ("" if self._ready else last_line(self._log))
             raise machine_failed(Note("parent_stopped", cause=cause or Note("process_killed")))
 
@@ -121,7 +121,7 @@ class Launcher:
                     case Kind.ABORT, failure:
                         self._failure = failure
         with self._lock:
-            self._gone = True
+            self.is_gone = True
         for child in self._children.values():
             if child.pid and self._process.wait() != 0:
                 processes.kill_family(child.pid)

@@ -10,14 +10,14 @@ from typing import Self
 
 import psutil
 
-from course.base.errors import CourseError
+from course.base.errors import CourseError, note_of
 from course.base.notes import Note
 from course.run import confinement, limits, scratch
 from course.run.host.execution import Execution
 from course.run.host.launcher import machine_failed, new_launcher
 from course.run.host.lessons import Lessons, Shared
 from course.run.host.process import Process
-from course.run.host.trial import try_out
+from course.run.host.trial import Trial, try_out
 from course.run.job import Job, Outcome
 from course.run.wire.messages import Program, Settings
 
@@ -116,8 +116,7 @@ class Runner:
         failures = []
         for layers in confinement.CHOICES:
             self.use_layers(layers)
-            trial = try_out(self._launcher, self._course, self._settings.preload)
-            if trial.failure:
+            if (trial := self._try_out()).failure:
                 failures.append(trial.failure)
             elif trial.reached:
                 cause = failures[0] if failures else Note("confinement_leaks")
@@ -125,6 +124,20 @@ class Runner:
             else:
                 return None
         raise CourseError(Note("kernels_do_not_work", error=failures[-1]))
+
+    def _try_out(self) -> Trial:
+        """A confinement may keep the kernel from starting, or take the parent down with it."""
+        try:
+            return try_out(self._launcher, self._course, self._settings.preload)
+        except CourseError as error:
+            if (note := note_of(error)).code != "machine_failed":
+                raise
+        if self._launcher.is_gone:
+            self._launcher.close()
+            scratch.remove(self._launcher.root)
+            self._launcher = new_launcher()
+            self._launcher.connect(self._settings)
+        return Trial([], note.details["what"])
 
     def _close_judges(self) -> None:
         while self._idle_judges:

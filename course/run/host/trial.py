@@ -11,7 +11,6 @@ from pathlib import Path
 
 from nbformat.v4 import new_code_cell, new_notebook
 
-from course.base.errors import CourseError, note_of
 from course.base.notes import Note, Phrase
 from course.notebook.outline import Outline
 from course.run import scratch
@@ -99,17 +98,11 @@ def _planted(places: Mapping[str, Path | None]) -> Iterator[_Canaries]:
         yield _Canaries(files, secret, tcp, udp)
 
 
-def _run(launcher: Launcher, source: str) -> tuple[str, Phrase]:
+def _run(launcher: Launcher, source: str) -> tuple[str, str]:
     """Return what the cell printed, and why it failed."""
     nothing = frozenset[str]()
     notebook = new_notebook(cells=[new_code_cell(source)])
     job = Job("trial", notebook, Outline(nothing, {}, {}, nothing), {}, _TIME)
-    try:
-        outputs = Execution(job, launcher, None, {}).run().notebook.cells[0].outputs
-    except CourseError as error:
-        launcher.check()
-        if (note := note_of(error)).code != "machine_failed":
-            raise
-        return "", note.details["what"]
+    outputs = Execution(job, launcher, None, {}).run().notebook.cells[0].outputs
     errors = (f"{o.ename}: {o.evalue}"[:400] for o in outputs if o.output_type == "error")
     return "".join(output.get("text", "") for output in outputs), next(errors, "")
