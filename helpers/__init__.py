@@ -13,6 +13,7 @@ _MODULOS = {
     "explorar_prevalencia": "exploradores",
     "explorar_umbral": "exploradores",
     "get_pacientes_a_probar": "pacientes",
+    "malentendidos": "diagnosticos",
     "plot_informe": "informe",
     "plot_matriz_confusion": "matriz",
     "plot_personas": "personas",

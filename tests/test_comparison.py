@@ -62,13 +62,12 @@ def test_a_misconception_is_named_only_if_it_explains_every_case(answer, diagnos
     assert failure(answer).diagnosticos == diagnoses
 
 
-def test_an_unexplained_failure_says_what_its_cases_share_and_shows_the_simplest():
-    def large(y, s, t):
-        return right(y[:100], s[:100], t)
+def test_a_cause_is_named_only_if_changing_it_alone_mends_the_failures():
+    def wrong_on_lists(y, s, t):
+        return (0.123, 0.456) if list in (type(y), type(s)) else right(y, s, t)
 
-    assert "solo falla cuando la longitud de `y_true` es" in failure(large).mensaje
-    tied = failure(lambda y, s, t: (0, 0) if t in s else right(y, s, t), "empates")
-    assert "solo falla cuando hay un empate" in tied.mensaje
+    assert failure(wrong_on_lists, "listas").diagnosticos == ["lista_en_vez_de_array"]
+    assert failure(lambda y, s, t: ("Sí", "No"), "listas").diagnosticos == []
     assert "<array" not in failure(lambda y, s, t: (t, t)).mensaje
 
 

@@ -1,5 +1,6 @@
 """What a check and an error say in a kernel that someone is looking at."""
 
+import nbformat
 import pytest
 
 from helpers.tutor.errores import en_espanol
@@ -21,7 +22,8 @@ def shared():
 
 @pytest.fixture
 def run(shared):
-    shared.run("%reset -f\nimport helpers\nhelpers.tutor.celdas.TROPIEZOS.clear()")
+    forget = "TROPIEZOS.clear(); _CON_TITULO.clear(); progreso.olvidar()"
+    shared.run(f"%reset -f\nimport helpers\nexec({forget!r}, vars(helpers.tutor.celdas))")
     return lambda source: shared.run(source, watched=True)
 
 
@@ -50,10 +52,38 @@ def test_an_error_below_the_answer_does_not_fail_it(run):
 
 def test_waiting_for_an_exercise_passes_from_cell_to_cell(run):
     assert "Aquí va tu respuesta" in run('raise NotImplementedError("Sustituye esta línea")').shown
-    assert "sin resolver" in run(CHECK).shown
+    assert "falta ejecutar tu respuesta" in run(CHECK).shown
     for lesson in ("doble = 2 * x", "print(doble)"):
         assert "espera al ejercicio 9.A" in run(lesson).shown
         run("def otra():\n    doble = 0\ndict(doble=0)")
+
+
+def test_after_a_restart_a_check_says_what_to_run(run):
+    released = nbformat.read(next(ROOT.glob("release/01*/*.ipynb")), 4)
+    checks = [cell.source for cell in released.cells if "comprobar(" in cell.source]
+    run("del helpers")
+    assert all("Ejecuta antes las celdas de arriba" in run(check).message for check in checks)
+
+
+def test_an_answer_that_was_left_as_a_stub_is_unsolved(run):
+    run('# Respuesta 9.A\ndef x():\n    raise NotImplementedError("Sustituye esta línea")')
+    assert "sin resolver" in run(CHECK.replace('valor("x", x)', "llamar(x)")).shown
+
+
+def test_the_summary_forgets_a_check_whose_answer_has_changed(run):
+    check = CHECK.replace('valor("x", x)', "llamar(f)")
+    for cell in ("def g(): return 1", "# Respuesta 9.A\ndef f(): return g()", check):
+        run(cell)
+    run("# Respuesta 9.A\ndef f(): return g()")
+    assert "1 de 1" in run("helpers.resumen()").stdout
+    run("def g(): return 2")
+    assert "0 de 1" in run("helpers.resumen()").stdout
+
+
+def test_a_scratch_cell_that_fails_does_not_undo_the_answer(run):
+    run("# Respuesta 9.A\nx = 1")
+    run("x, y = 1, 2, 3")
+    assert run(CHECK).shown.startswith("✓")
 
 
 def test_what_only_a_hidden_test_can_judge_is_not_called_passed(run):

@@ -1,6 +1,7 @@
 """The commands that make what students get: units, handouts, the site and exams."""
 
 from enum import StrEnum
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,8 @@ from course.cli import console
 from course.cli.arguments import UnitNames
 from course.cli.here import this_course, unit_names
 from course.grading.checking import problems_of
+from course.grading.mutants import Mutated, find_survivors
+from course.grading.stated_points import disagreements_in
 from course.marks.store import working_on
 from course.notebook.unit import read_unit
 from course.release import release_units
@@ -29,19 +32,41 @@ def new(name: Annotated[str, typer.Argument(metavar="NAME", help="Such as 09_reg
 
 
 @commands.command()
-def check(units: UnitNames = None) -> None:
+def check(
+    units: UnitNames = None,
+    mutants: Annotated[
+        bool, typer.Option("--mutants", help="Also show the small edits that keep full marks.")
+    ] = False,
+) -> None:
     """Prove units: the model answer earns everything, a blank nothing, and no solution leaks."""
     course, unfit = this_course(), []
     for name in unit_names(course, units):
-        problems = problems_of(course, read_unit(course, name))
+        problems = problems_of(course, unit := read_unit(course, name))
+        for disagreement in disagreements_in(unit):
+            console.warn(disagreement)
         for problem in problems:
             console.say(problem)
         if problems:
             unfit.append(name)
         else:
             console.say(f"{name}: the model answer earns all, a blank nothing, and nothing leaks.")
+        if mutants and not problems:
+            with console.progress_bar(name) as advance:
+                found = find_survivors(course, unit, advance)
+            _show_survivors(name, found)
     if unfit:
         raise CourseError(f"Mend {', '.join(unfit)} in source/, and check again.")
+
+
+def _show_survivors(unit: str, found: Mutated) -> None:
+    for (answer, line), same in groupby(found.survivors, lambda one: (one.answer, one.edit.linea)):
+        first, *others = same
+        console.say(f"{answer}, line {line}:  {first.was}")
+        for mutant in [first, *others]:
+            console.say(f"    keeps full marks as:  {mutant.now}")
+    console.say(f"{unit}: {len(found.survivors)} of {found.tried} edits keep full marks.")
+    if found.survivors:
+        console.say("Some change nothing that you asked for. For each of the rest, add a case.")
 
 
 @commands.command()

@@ -65,6 +65,11 @@ def origin(cell: NotebookNode) -> Origin:
     return cell.metadata.get("course", {}).get("origin", "teacher")
 
 
+def series(cell: NotebookNode) -> int | None:
+    """Once a test of a series has failed, the rest of that series is not run."""
+    return cell.metadata.get("course", {}).get("series")
+
+
 def set_origin(cell: NotebookNode, value: Origin) -> None:
     ours(cell).origin = value
 

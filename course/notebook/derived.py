@@ -10,6 +10,10 @@ from course.notebook import cells
 from course.notebook.references import read_references
 
 _SUMMARY = re.compile(r"^helpers\.resumen\(\)", re.MULTILINE)
+_AFTER_A_RESTART = (
+    'assert "helpers" in dir(), "Ejecuta antes las celdas de arriba, desde la primera: '
+    'cada vez que abres o reinicias el cuaderno, Python lo olvida todo."\n'
+)
 
 
 def complete_checks(notebook: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
@@ -20,6 +24,8 @@ def complete_checks(notebook: NotebookNode, resources: dict) -> tuple[NotebookNo
         if labels := list(filter(None, read_references(cell.source).checks)):
             counts.update(label[0] for label in labels)
             if cells.is_test(cell):
+                if cell.source.startswith("@helpers."):
+                    cell.source = _AFTER_A_RESTART + cell.source
                 fold(cell, f"Comprobación {': '.join(labels[0])}")
     for cell in code:
         call = f"helpers.resumen({json.dumps(counts, ensure_ascii=False)})"
@@ -28,8 +34,8 @@ def complete_checks(notebook: NotebookNode, resources: dict) -> tuple[NotebookNo
 
 
 def untitled(source: str) -> str:
-    """A check's code without the title that `complete_checks` gave it."""
-    return re.sub(r"\A# @title Comprobación .*\n", "", source)
+    """A check's code without what `complete_checks` put above it."""
+    return re.sub(r"\A# @title Comprobación .*\n", "", source).removeprefix(_AFTER_A_RESTART)
 
 
 def fold(cell: NotebookNode, title: str) -> None:

@@ -26,6 +26,7 @@ from course.notebook import cells
 from course.notebook.derived import complete_checks
 from course.notebook.open_cells import mark_open_cells
 from course.notebook.rubric import read_scheme
+from course.notebook.short_checks import complete_short_checks
 
 log = logging.getLogger(__name__)
 # nbgrader's steps log a line for each cell, and a traceback for each error that they raise.
@@ -106,6 +107,7 @@ def _generate(path: Path, converter: GenerateAssignment) -> tuple[NotebookNode, 
     exporter = NotebookExporter(
         converter.config, parent=converter, log=_SILENT, optimistic_validation=True
     )
+    exporter.register_preprocessor(complete_short_checks)
     exporter.register_preprocessor(complete_checks)
     turning = (
         steps.InstantiateTests,

@@ -15,6 +15,7 @@ from course.notebook.verdict import verdict_of
 _HEADING = re.compile(r"^(#{1,6}) +(.+)$", re.MULTILINE)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 _ANSI = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+_POINTED_AT = re.compile(r"^ {4}(\S.*)\n {4}( *)(\^+)$", re.MULTILINE)
 _MAX_TEXT = 3000
 
 
@@ -37,6 +38,19 @@ class Scored:
     message: str = ""
     diagnoses: Sequence[str] = ()
     kind = "scored"
+
+    @property
+    def message_parts(self) -> list[tuple[str, str, str]]:
+        """Plain texts, and any line of code that has ^^^ under it, cut round what they point at."""
+        if not (found := _POINTED_AT.search(self.message)):
+            return [(self.message, "", "")]
+        code, start, end = found[1], len(found[2]), len(found[2] + found[3])
+        marked = code[:start], code[start:end], code[end:]
+        return [
+            (self.message[: found.start(1)], "", ""),
+            marked,
+            (self.message[found.end() :], "", ""),
+        ]
 
 
 @dataclass

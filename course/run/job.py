@@ -18,6 +18,7 @@ class Job:
     timeout: float  # Seconds a cell. As in nbgrader, there is no limit unless it is positive.
     own_files: Mapping[str, bytes] = field(default_factory=dict)  # The student's, free to change.
     judges_files: Mapping[str, bytes] = field(default_factory=dict)  # With its own data.
+    finds_lines: bool = True  # Whether a failure with no known cause is worth a search.
 
 
 @dataclass(frozen=True)

@@ -15,4 +15,5 @@ OUTPUT_SIZE = 4 * MIB  # One figure or table.
 NOTEBOOK_OUTPUT = 20 * MIB
 MESSAGE = 64 * MIB  # One reply to the judge, or the results of one lesson cell.
 
+SEARCH_TIME = 30.0  # Seconds, to find one check's line. Its own limit, in steps, comes far sooner.
 LOST_CELLS = 20  # Timeouts and crashes, after which the rest is left to the teacher.

@@ -46,6 +46,13 @@ def de_este_cuaderno() -> dict[str, Diagnostico]:
     return catalogo(Path(PROPIOS).read_bytes() if Path(PROPIOS).is_file() else b"")
 
 
+def malentendidos(palabra: str = "") -> None:
+    """Escribe el nombre y el título de cada uno, o de los que tienen esa palabra."""
+    for uno in de_este_cuaderno().values():
+        if palabra.casefold() in f"{uno.nombre} {uno.titulo} {uno.explicacion}".casefold():
+            print(f"{uno.nombre}: {uno.titulo}")
+
+
 def conocidos(nombres: Iterable[str | None]) -> list[Diagnostico]:
     """Un nombre que no existe es una avería de la comprobación."""
     todos, hallados = de_este_cuaderno(), []

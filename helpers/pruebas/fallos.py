@@ -5,10 +5,13 @@ from textwrap import fill
 from typing import Any
 
 from helpers.diagnosticos import conocidos
+from helpers.tutor.errores import es_una_pista
 
 
 class Fallo(AssertionError):
+    estado = "hay algo que corregir"
     ya_mostrado = False  # En una tarjeta.
+    rastro: Any = None  # Por dónde buscar la línea que lo causa: un `linea.Rastro`.
 
     def __init__(self, mensaje: str, nombres: Iterable[str | None] = (), titulo: str = "") -> None:
         hallados = conocidos(nombres)
@@ -16,15 +19,31 @@ class Fallo(AssertionError):
         explicaciones = [f"\n{hallado}" for hallado in hallados]
         super().__init__("\n".join(filter(None, [titulo, mensaje, *explicaciones])))
 
+    @property
+    def hechos(self) -> str:
+        """El mensaje, sin las conjeturas, que sobran cuando se sabe la causa."""
+        return "\n".join(linea for linea in self.mensaje.splitlines() if not es_una_pista(linea))
+
     def _render_traceback_(self) -> list[str]:
         # IPython muestra esto en vez de la traza, que no ayuda y enseñaría las pruebas ocultas.
         # JupyterLab parte las líneas largas por mitad de una palabra.
         lineas = str(self).splitlines()[: 1 if self.ya_mostrado else None]
-        return [fill(linea, 80, break_long_words=False) for linea in lineas]
+        return [
+            linea if linea.startswith(" ") else fill(linea, 80, break_long_words=False)
+            for linea in lineas
+        ]
 
 
 class SinResolver(Fallo):
     """El ejercicio no se ha intentado."""
+
+    estado = "sin resolver"
+
+
+class SinEjecutar(SinResolver):
+    """Puede que la respuesta esté escrita, pero su celda no se ha ejecutado."""
+
+    estado = "falta ejecutar tu respuesta"
 
 
 class RespuestaIncorrecta(Fallo):

@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 
 from helpers.pruebas.alumno import observador
-from helpers.pruebas.fallos import SinResolver, incorrecta
+from helpers.pruebas.fallos import RespuestaIncorrecta, SinResolver, incorrecta
+from helpers.pruebas.linea import Exigencia, Rastro
 from helpers.pruebas.numeros import es_de_pandas
 from helpers.pruebas.resultado import Resultado
 from helpers.pruebas.texto import abreviar
@@ -36,9 +37,15 @@ _SINTOMAS = {
 
 
 def llamar(funcion: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Resultado:
-    valor, descripcion, llamada, impreso, sin_usar = observar_llamada(funcion, args, kwargs)
+    try:
+        valor, descripcion, llamada, impreso, sin_usar = observar_llamada(funcion, args, kwargs)
+    except RespuestaIncorrecta as fallo:
+        fallo.rastro = Rastro(funcion, [Exigencia(args, kwargs, lambda valor: True)])
+        raise
     con_arrays = partial(_con_arrays, funcion, args, kwargs) if list in map(type, args) else None
-    return Resultado(valor, descripcion, llamada, impreso, sin_usar, con_arrays)
+    return Resultado(
+        valor, descripcion, llamada, impreso, sin_usar, con_arrays, (funcion, args, kwargs)
+    )
 
 
 @observador
@@ -86,18 +93,38 @@ def exigir_que_no_modifique(funcion: Callable[..., Any], args: tuple[Any, ...]) 
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
     for antes, despues in zip(args, suyos, strict=True):
-        if _contenido(antes) != _contenido(despues):
+        if contenido(antes) != contenido(despues):
             raise incorrecta(
-                f"He pasado {abreviar(antes)} a tu función, y ahora vale {abreviar(despues)}.",
+                _como_ha_cambiado(antes, despues),
                 diagnostico="modifica_los_datos",
             )
 
 
-def _contenido(dato: Any) -> object:
+def _como_ha_cambiado(antes: Any, despues: Any) -> str:
+    if abreviar(antes) != abreviar(despues):
+        return f"He pasado {abreviar(antes)} a tu función, y ahora vale {abreviar(despues)}."
+    with suppress(ValueError, TypeError, StopIteration):  # Es tan largo que no se ve dónde.
+        parejas = enumerate(zip(np.ravel(antes), np.ravel(despues), strict=True))
+        sitio, (a, b) = next((n, par) for n, par in parejas if abreviar(par[0]) != abreviar(par[1]))
+        return (
+            f"He pasado {abreviar(antes)} a tu función, y lo ha cambiado: "
+            f"en la posición {sitio} había {abreviar(a)}, y ahora hay {abreviar(b)}."
+        )
+    return f"He pasado {abreviar(antes)} a tu función, y lo ha cambiado."
+
+
+def sin_compartir(valor: Any) -> Any:
+    """Puede ser una misma lista, que cambie con cada llamada."""
+    return copy.copy(valor) if isinstance(valor, list | dict) else valor
+
+
+def contenido(dato: Any) -> object:
+    if isinstance(dato, np.ndarray) and dato.dtype != object:
+        return dato.shape, dato.tobytes()
     if isinstance(dato, dict):
-        return {clave: _contenido(valor) for clave, valor in dato.items()}
+        return {clave: contenido(valor) for clave, valor in dato.items()}
     if isinstance(dato, list | tuple | np.ndarray) and np.iterable(dato):
-        return [_contenido(parte) for parte in dato]
+        return [contenido(parte) for parte in dato]
     return dato.to_csv() if es_de_pandas(dato) else abreviar(dato)
 
 

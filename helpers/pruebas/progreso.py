@@ -1,5 +1,6 @@
 """Lleva la cuenta de las comprobaciones ejecutadas, para la celda final de cada unidad."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
@@ -8,15 +9,25 @@ from helpers.pruebas.fallos import Fallo, SinResolver
 
 _FALLOS: dict[str, dict[str, type[Fallo] | None]] = {}
 SIN_CORREGIR: set[tuple[str, str]] = set()  # Las que solo han anotado una opción.
+DEPENDE_DE: dict[tuple[str, str], set[str]] = {}
 
 
 def anotar(ejercicio: str, aspecto: str, fallo: Fallo | None) -> None:
     _FALLOS.setdefault(ejercicio, {})[aspecto] = type(fallo) if fallo else None
 
 
+def caducar(nombres: set[str]) -> None:
+    """Lo que se comprobó con una respuesta no vale para la que ocupa ahora su nombre."""
+    for (ejercicio, aspecto), usados in DEPENDE_DE.items():
+        if usados & nombres:
+            _FALLOS.get(ejercicio, {}).pop(aspecto, None)
+            SIN_CORREGIR.discard((ejercicio, aspecto))
+
+
 def olvidar() -> None:
     _FALLOS.clear()
     SIN_CORREGIR.clear()
+    DEPENDE_DE.clear()
 
 
 @contextmanager
@@ -31,7 +42,7 @@ def sin_anotar() -> Iterator[None]:
 
 def resumen(comprobaciones: Mapping[str, int] | None = None) -> None:
     """Muestra cómo va cada ejercicio. `course release` escribe cuántas comprobaciones tienen."""
-    todas = {ejercicio: len(fallos) for ejercicio, fallos in _FALLOS.items()}
+    todas = dict(Counter(ejercicio for ejercicio, _ in DEPENDE_DE))
     todas |= comprobaciones or {}
     estados = {ejercicio: _estado(ejercicio, todas[ejercicio]) for ejercicio in sorted(todas)}
     for ejercicio, (simbolo, texto) in estados.items():
@@ -52,6 +63,6 @@ def _estado(ejercicio: str, total: int) -> tuple[str, str]:
             return "○", "faltan comprobaciones por ejecutar"
         anotadas = sum(de == ejercicio for de, _ in SIN_CORREGIR)
         return ("✎", "respuesta anotada") if anotadas == superadas else ("✓", "listo")
-    if all(fallo is SinResolver for fallo in fallos):
-        return "○", "sin resolver"
+    if all(fallo and issubclass(fallo, SinResolver) for fallo in fallos):
+        return "○", next(fallo.estado for fallo in fallos if fallo)
     return "✗", f"supera {superadas} de {max(total, len(fallos))} comprobaciones"

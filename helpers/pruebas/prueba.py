@@ -13,7 +13,7 @@ from helpers.pruebas.nombres import Nombres
 from helpers.pruebas.opcion import Opcion
 from helpers.pruebas.particion import Particion
 from helpers.pruebas.remuestreo import Remuestras
-from helpers.pruebas.resultado import Resultado
+from helpers.pruebas.resultado import Resultado, exigir_que_no_se_corrija
 from helpers.pruebas.texto import abreviar
 
 # Estos módulos cargan Keras o pandas, o el alumno no los tiene: los importa quien los usa.
@@ -40,6 +40,7 @@ class Prueba:
         self._opciones: list[Opcion] = []
         self._sobran: set[str] = set()
         self._es_parcial = False
+        self._nuevas: dict[int, bool] = {}  # Las referencias que ha guardado, por su `id`.
 
     @property
     def solo_anota(self) -> bool:
@@ -59,11 +60,11 @@ class Prueba:
     def referencia(
         self,
         nombre: str,
-        correcta: Callable[..., Any],
-        casos: Callable[..., Any],
+        correcta: Callable[..., Any] | str | None = None,
+        casos: Callable[..., Any] | None = None,
         partes: str = "",
         *,
-        errores: Mapping[str, Callable[..., Any]] | None = None,
+        errores: Mapping[str, Callable[..., Any] | tuple[str, str]] | None = None,
         si_falta_nan: str | None = None,
         leer: str | None = None,
         cuantos: int = 40,
@@ -71,26 +72,40 @@ class Prueba:
     ) -> None:
         """Guarda la versión correcta de `nombre`, para `comparar` y `limite`, y como relevo.
 
+        Sin `correcta`, lo es la solución del cuaderno, cuyo texto se pone aquí al publicar.
         `casos(azar)` sortea los argumentos de una llamada. `partes` nombra, separados por
         espacios, los valores de una tupla. Cada función de `errores` recibe los argumentos que
-        nombre y `f`, la versión correcta, y da lo que saldría con ese malentendido.
+        nombre y `f`, la versión correcta, y da lo que saldría con ese malentendido. También vale
+        una pareja de textos: lo que dice la versión correcta, y lo que diría con él.
         `si_falta_nan` es el diagnóstico de quien solo falla donde debería dar NaN. Con `leer`, se
         compara lo que la función dibuja o construye: véase `helpers.pruebas.ocultas.lecturas`.
         """
-        from helpers.pruebas.ocultas import comparacion, lecturas
+        from helpers.pruebas.ocultas import comparacion, escritas, lecturas
         from helpers.pruebas.ocultas.referencia import Referencia
 
+        if casos is None:
+            raise TypeError("a `referencia` le falta `casos`")
+        if isinstance(correcta, str):
+            correcta = escritas.funcion_escrita(correcta, nombre)
+        elif correcta is None:
+            exigir_que_no_se_corrija()
+            correcta = self._variables[nombre]
+        assert callable(correcta)
         lectura = lecturas.LECTURAS[leer] if leer else None
         REFERENCIAS[nombre] = Referencia(
             correcta=correcta,
             generar=casos,
             partes=partes.split(),
-            errores=errores or {},
+            errores={
+                clave: escritas.con_el_cambio(correcta, *e) if isinstance(e, tuple) else e
+                for clave, e in (errores or {}).items()
+            },
             si_falta_nan=si_falta_nan,
             leer=lectura,
             cuantos=cuantos,
             tolerancia=tolerancia,
         )
+        self._nuevas[id(REFERENCIAS[nombre])] = True
         if not leer:
             RELEVOS[nombre] = correcta
         comparacion.revisar(REFERENCIAS[nombre])
@@ -109,11 +124,16 @@ class Prueba:
         """Exige esas partes del resultado, o todas, en cada caso de su referencia.
 
         `con` les hace antes esos cambios, que se escriben como los de `limite`. Con `si_acierta`,
-        solo cuentan los casos en que esas otras partes están bien.
+        solo cuentan los casos en que esas otras partes están bien. Junto a `referencia`, exige
+        además que no cambie sus datos ni un resultado que ya había dado.
         """
-        from helpers.pruebas.ocultas import comparacion
+        from helpers.pruebas.ocultas import comparacion, efectos
 
-        comparacion.comparar(self._referencia_de(funcion), funcion, partes, con, si_acierta)
+        referencia = self._referencia_de(funcion)
+        comparacion.comparar(referencia, funcion, partes, con, si_acierta)
+        # Solo donde se guarda la referencia, para que eso reste una vez.
+        if self._nuevas.pop(id(referencia), False) and not referencia.leer:
+            efectos.exigir_que_no_deje_huella(referencia, funcion)
 
     def limite(
         self,
@@ -134,6 +154,8 @@ class Prueba:
 
     def no_debe_modificar(self, funcion: Callable[..., Any], /, *args: Any) -> None:
         """Exige que esos argumentos, o los de unos casos de su referencia, queden como estaban."""
+        if any(self._variables.get(n) is funcion and r.deja_huella for n, r in REFERENCIAS.items()):
+            return  # Ya ha restado.
         casos = [] if args else self._referencia_de(funcion).casos[:2]
         for datos in [tuple(caso.values()) for caso in casos] or [args]:
             exigir_que_no_modifique(funcion, datos)

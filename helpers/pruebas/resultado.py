@@ -1,14 +1,17 @@
 """Examina un valor y dice qué le pasa, por este orden: falta, tipo, forma, valor."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import permutations
 from typing import Any
 
 import numpy as np
 
 from helpers.diagnosticos import conocidos
-from helpers.pruebas.fallos import incorrecta
+from helpers.pruebas import linea
+from helpers.pruebas.fallos import RespuestaIncorrecta, incorrecta
 from helpers.pruebas.numeros import (
     Numeros,
     cercanos,
@@ -27,6 +30,7 @@ CONFUSIONES = {
     "clase_positiva_invertida": ("TN", "TP", "FN", "FP"),
     "orden_de_sklearn": ("TN", "FP", "FN", "TP"),
 }
+_SIN_CAUSA = {"parametro_sin_usar"}  # Es cierto, pero puede no ser la causa.
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class Resultado:
     sin_usar: Sequence[str] = ()
     # Repite la llamada con arrays en lugar de listas.
     con_arrays: Callable[[], Any] | None = None
+    origen: tuple[Any, tuple[Any, ...], dict[str, Any]] | None = None  # La llamada que lo dio.
 
     @property
     def por_que_no_devuelve(self) -> str:
@@ -49,7 +54,7 @@ class Resultado:
 
     def debe_ser(
         self,
-        esperado: Any,
+        esperado: Any = ...,
         errores: Mapping[str, Any] | None = None,
         tolerancia: float | None = None,
     ) -> None:
@@ -58,14 +63,31 @@ class Resultado:
         Un diccionario nombra los valores de una tupla, con `...` en los que aquí no se miran.
         `errores` da, para cada diagnóstico, lo que saldría con ese malentendido. Si son varios
         los valores posibles, el nombre se repite con un sufijo: "denominador:2".
+        Si se deja en blanco, al publicar se escribe lo que da la solución.
         """
+        if esperado is ...:
+            en_blanco(self)
+            return
         conocidos(nombre.partition(":")[0] for nombre in errores or {})
+        try:
+            self._debe_ser(esperado, errores, tolerancia)
+        except RespuestaIncorrecta as fallo:
+            if self.origen and set(fallo.diagnosticos) <= _SIN_CAUSA:
+                funcion, args, kwargs = self.origen
+                admite = partial(_admite, esperado, tolerancia)
+                fallo.rastro = linea.Rastro(funcion, [linea.Exigencia(args, kwargs, admite)])
+            raise
+        linea.EXIGIDO[:] = [*linea.EXIGIDO[-20:], esperado]
+
+    def _debe_ser(
+        self, esperado: Any, errores: Mapping[str, Any] | None, tolerancia: float | None
+    ) -> None:
         if isinstance(esperado, Mapping) and any(parte is ... for parte in esperado.values()):
             self.exigir(tiene_partes(self.valor, esperado), que_partes(esperado))
             elegidos = {nombre: parte for nombre, parte in esperado.items() if parte is not ...}
             partes = dict(zip(esperado, self.valor, strict=True))
             recorte = replace(self, valor=[partes[nombre] for nombre in elegidos], con_arrays=None)
-            recorte.debe_ser(elegidos, errores, tolerancia)
+            recorte._debe_ser(elegidos, errores, tolerancia)
             return
         if coincide(self.valor, esperado, tolerancia):
             return
@@ -113,6 +135,23 @@ class Resultado:
         if dado is None or correcto is None or dado.size != correcto.size:
             return None
         return _error_de_escritura(dado.ravel(), correcto.ravel())
+
+
+def en_blanco(ejemplo: Resultado) -> None:
+    """En el cuaderno del docente, la respuesta es la solución, y no hay nada que comparar."""
+    exigir_que_no_se_corrija()
+
+
+def exigir_que_no_se_corrija() -> None:
+    if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+        raise RuntimeError("la forma corta necesita el nbgrader_config.py del curso")
+
+
+def _admite(esperado: Any, tolerancia: float | None, valor: Any) -> bool:
+    if not isinstance(esperado, Mapping):
+        return coincide(valor, esperado, tolerancia)
+    parejas = zip(valor, esperado.values(), strict=True)
+    return all(parte is ... or coincide(dado, parte, tolerancia) for dado, parte in parejas)
 
 
 def _error_de_escritura(dado: Numeros, correcto: Numeros) -> str | None:

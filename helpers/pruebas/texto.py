@@ -45,7 +45,7 @@ def _escribir(valor: Any, nivel: int) -> str:
     if isinstance(valor, dict):
         return "{" + ", ".join(f"{k!r}: {_escribir(v, nivel)}" for k, v in valor.items()) + "}"
     if isinstance(valor, set):
-        return _escribir(sorted(valor, key=str), nivel)
+        return "{" + _escribir(sorted(valor, key=str), nivel)[1:-1] + "}" if valor else "set()"
     if hasattr(valor, "iloc"):
         return f"<{type(valor).__name__}>"
     if hasattr(valor, "fit") and hasattr(valor, "layers"):

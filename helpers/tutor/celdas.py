@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from traceback import walk_tb
 from typing import Any
 
+from helpers.pruebas import progreso
 from helpers.tutor import tarjeta
 from helpers.tutor.errores import en_espanol
 
@@ -23,6 +24,8 @@ class Tropiezo:
 
 TROPIEZOS: dict[str, Tropiezo] = {}
 EJERCICIOS: dict[str, str] = {}  # El que pide cada nombre.
+_CELDAS: dict[str, str] = {}  # La última que ha dado cada respuesta.
+_CON_TITULO: set[str] = set()  # Los nombres que ha definido una celda «# Respuesta».
 
 
 def vigilar(shell: Any) -> None:
@@ -48,6 +51,15 @@ def _tras_una_celda(resultado: Any) -> None:
     }
     if titulo := re.search(r"^# Respuesta (\S+)", codigo, re.MULTILINE):
         EJERCICIOS.update(dict.fromkeys(nombres, titulo[1]))
+    # Sin ese título puede ser la lección, que reutiliza sus variables, o un borrador.
+    funciones = set(re.findall(r"^(?:def|class)\s+([^\W_]\w*)", codigo, re.MULTILINE))
+    respondidos = set(nombres) if titulo else funciones
+    progreso.caducar({nombre for nombre in respondidos if _CELDAS.get(nombre) != codigo})
+    _CELDAS.update(dict.fromkeys(respondidos, codigo))
+    if titulo:
+        _CON_TITULO.update(nombres)
+    else:
+        nombres = {n: donde for n, donde in nombres.items() if not (error and n in _CON_TITULO)}
     for nombre in nombres:
         TROPIEZOS.pop(nombre, None)
     if not error or hasattr(error, "diagnosticos"):  # Una comprobación ya se ha explicado.

@@ -16,8 +16,8 @@ _PISTAS = {
     r"SyntaxError": "Python no entiende esa línea. Busca, en ella o en la anterior, una coma, un "
     "paréntesis o un operador de más o de menos.",
     r"UnboundLocalError: .*'(\w+)'": "Usas `{0}` antes de darle un valor dentro de la función.",
-    r"NameError: name '(\w+)'": "`{0}` no existe. Si es un texto, va entre comillas: "
-    '`"{0}"`. Si es una variable, revisa sus mayúsculas y ejecuta antes la celda que la crea.',
+    r"NameError: name '(\w+)'": "`{0}` no existe todavía. Ejecuta antes la celda que la crea, o "
+    "revisa sus mayúsculas. Si querías escribir un texto, va entre comillas.",
     r".*(broadcast|shape|dimension)": "Las formas de los arrays no encajan. Imprime sus `.shape`: "
     "¿es uno plano y el otro una columna?",
     r"ValueError: .*truth value": "Un array entero no es verdadero ni falso. Usa `&`, `|` y `~`, "
@@ -31,11 +31,17 @@ _PISTAS = {
     "`*`, o has usado su nombre para una variable?",
     r"TypeError: .*(missing \d|positional argument|keyword argument)": "La llamada no lleva los "
     "argumentos que espera la función. Compárala con su `def`.",
+    r"TypeError: .*(for \^|bitwise_xor)": "En Python, `^` no eleva: la potencia es `**`.",
     r"TypeError": "Mezclas tipos que no se pueden operar así, como un texto o una lista con un "
     "número. Mira el `type(…)` de cada uno.",
     r"AttributeError: .*attribute '(\w+)'": "Ese objeto no tiene `.{0}`. Revisa el nombre, y si es "
     "del tipo que crees.",
 }
+
+
+def es_una_pista(linea: str) -> bool:
+    """Si es una de las de `en_espanol`."""
+    return any(linea.endswith(pista[-25:]) for pista in _PISTAS.values())
 
 
 def en_espanol(error: str) -> str:

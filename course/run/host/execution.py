@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 from course.base.notes import Note
 from course.notebook import cells
 from course.notebook.code import read_code, union
-from course.notebook.verdict import Verdict, set_verdict
+from course.notebook.verdict import Verdict, set_verdict, verdict_of
 from course.run import limits
 from course.run.host.conversation import Ran, run_in_judge, run_in_kernel
 from course.run.host.launcher import Launcher
@@ -34,6 +34,7 @@ from course.run.wire.messages import (
     Report,
     Role,
 )
+from helpers.retoques import CLASES
 
 log = logging.getLogger(__name__)
 # Deaths that the machine or its owner may have caused. Windows's Task Manager leaves a 1.
@@ -56,6 +57,8 @@ class Execution:
         self._kernel: Process | None = None
         self._judge_seed: int | None = _seed(self._cells)
         self._history: list[tuple[NotebookNode, KernelCell, bytes]] = []  # To run in a new kernel.
+        self._unexplained: list[NotebookNode] = []  # Failed checks that no misconception fits.
+        self._failed_series: set[int] = set()
         self._losses = 0
         self._room = limits.NOTEBOOK_OUTPUT
 
@@ -63,8 +66,11 @@ class Execution:
         try:
             for position, cell in enumerate(self._cells):
                 cell.outputs, cell.execution_count = [], None
-                if cells.origin(cell) != "guide" and not cells.is_skipped(cell):
+                is_moot = cells.series(cell) in self._failed_series
+                if cells.origin(cell) != "guide" and not (cells.is_skipped(cell) or is_moot):
                     self._run_cell(cell, position)
+            for cell in self._unexplained:
+                self._find_line(cell)
         finally:
             if self._kernel:
                 self._kernel.close()
@@ -75,6 +81,8 @@ class Execution:
         ran = self._attempt(cell, position, may_retry=True)
         self._losses += isinstance(ran.result, Loss)
         self._scorecard.record(cell, ran)
+        if cells.is_test(cell) and not ran.passed and (series := cells.series(cell)) is not None:
+            self._failed_series.add(series)
         if error := self._scorecard.error_to_add(cell, ran):
             ename, evalue = error
             ran.outputs.add_error(ename, evalue, traceback=[f"{ename}: {evalue}"])
@@ -85,6 +93,8 @@ class Execution:
             if why and not verdict.attempted:
                 verdict = Verdict(True, why.worded("es").strip())
             set_verdict(cell, verdict)
+            if ran.result.has_trail and self._job.finds_lines and self._is_judged(cell):
+                self._unexplained.append(cell)
         cell.outputs += ran.outputs.finish(position + 1)
         cell.execution_count = position + 1
         self._room -= ran.outputs.size
@@ -97,7 +107,7 @@ class Execution:
         if not (kernel := self._live_kernel()):
             return Ran(Outputs(0), Loss(Cause.ABANDONED))
         done = len(self._history)
-        if cells.origin(cell) == "teacher" and cell.source in self._job.outline.checks:
+        if self._is_judged(cell):
             ran = self._judged(cell, kernel)
         else:
             ran = self._in_kernel(cell, position, kernel)
@@ -108,6 +118,23 @@ class Execution:
             del self._history[done:]
             return self._attempt(cell, position, may_retry=False)
         return ran
+
+    def _is_judged(self, cell: NotebookNode) -> bool:
+        return cells.origin(cell) == "teacher" and cell.source in self._job.outline.checks
+
+    def _find_line(self, cell: NotebookNode) -> None:
+        """Run a failed check again, trying edits. The points are settled, so none can move."""
+        if not (self._kernel and self._kernel.alive and self.judge and self.judge.alive):
+            return
+        check = self._job.outline.checks[cell.source]
+        request = JudgeCell(cell.source, check.tools, sorted(check.asked), None, None, True)
+        result = run_in_judge(self.judge, self._kernel, request, limits.SEARCH_TIME, 0).result
+        if isinstance(result, Report) and result.verdict and (before := verdict_of(cell)):
+            found = Verdict(*result.verdict)
+            # A later cell may have changed the answer, and then this is about another failure.
+            is_the_same = found.message.splitlines()[:2] == before.message.splitlines()[:2]
+            if is_the_same and CLASES.keys() & found.diagnoses:
+                set_verdict(cell, found)
 
     def _judged(self, cell: NotebookNode, kernel: Process) -> Ran:
         if not (self.judge and self.judge.alive):

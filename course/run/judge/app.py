@@ -2,6 +2,8 @@
 
 import ast
 import io
+import linecache
+import zlib
 from contextlib import redirect_stdout, suppress
 from typing import Any
 
@@ -9,7 +11,7 @@ from course.run import chance
 from course.run.judge.remote import KernelLost, RemoteStudent
 from course.run.wire.channel import Channel
 from course.run.wire.messages import JudgeCell, Kind, Report
-from helpers.pruebas import alumno, progreso
+from helpers.pruebas import alumno, linea, progreso
 from helpers.pruebas.averias import AVERIAS
 from helpers.pruebas.prueba import REFERENCIAS, RELEVOS
 
@@ -25,7 +27,7 @@ def serve(channel: Channel) -> None:
             REFERENCIAS.clear()
             progreso.olvidar()
             chance.seed_all(cell.seed)
-        report = Report()
+        report, linea.SE_BUSCA = Report(), cell.finds_line
         with redirect_stdout(printed := io.StringIO()), suppress(KernelLost):
             error = _judge(cell, namespace, RemoteStudent(channel), report)
             report.faults, AVERIAS[:] = AVERIAS[:], []
@@ -68,7 +70,10 @@ def _run(source: str, namespace: dict[str, Any]) -> object:
     """Run a cell, and return its last expression's value."""
     tree = ast.parse(source)
     last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-    exec(compile(tree, "<check>", "exec"), namespace)
+    # A misconception may be written as an edit to a function's text.
+    name = f"<check {zlib.crc32(source.encode(errors='replace'))}>"
+    linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
+    exec(compile(tree, name, "exec"), namespace)
     if isinstance(last, ast.Expr):
-        return eval(compile(ast.Expression(last.value), "<check>", "eval"), namespace)
+        return eval(compile(ast.Expression(last.value), name, "eval"), namespace)
     return None

@@ -105,6 +105,7 @@ class JudgeCell:
     asked: list[str]
     visible: str | None  # To try as well, if the whole check fails.
     seed: int | None  # Given with a submission's first check, for which the judge starts afresh.
+    finds_line: bool = False  # Whether to look for the line that makes it fail.
 
 
 @dataclass
@@ -127,6 +128,7 @@ class Report:
     verdict: tuple[bool, str, list[str]] | None = None  # The fields of a check's Verdict.
     faults: list[str] = field(default_factory=list)  # The check's own.
     visible_fails: bool = False
+    has_trail: bool = False  # No misconception fits, so it is worth looking for the line.
     digest: str | None = None  # Of what a lesson cell needed, if it was recorded or taken.
     withheld: list[str] = field(default_factory=list)  # What it bound and cannot hand on.
 
@@ -152,6 +154,7 @@ class Report:
         text = "".join(traceback.format_exception_only(error)).partition(f"{name}: ")[2].rstrip()
         if isinstance(error, Fallo):
             self.verdict = not isinstance(error, SinResolver), error.mensaje, error.diagnosticos
+            self.has_trail = error.rastro is not None
             lines = error._render_traceback_()
         else:
             frames = error.__traceback__ and error.__traceback__.tb_next  # Less our own.

@@ -26,7 +26,7 @@ def revisar(referencia: Referencia) -> None:
     conocidos([referencia.si_falta_nan])
     for clave, error in referencia.errores.items():
         try:
-            if (codigo := (referencia.correcta.__code__, error.__code__)) not in _REVISADOS:
+            if (codigo := (referencia.correcta.__code__, clave, error.__code__)) not in _REVISADOS:
                 referencia.con_error(error, referencia.resolver)(referencia.casos[0])
                 _REVISADOS.add(codigo)
         except ArithmeticError:

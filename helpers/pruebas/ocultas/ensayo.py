@@ -1,6 +1,5 @@
 """Llama a la respuesta con muchos casos, de una vez, y pone sus resultados junto a los buenos."""
 
-import copy
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +9,7 @@ import numpy as np
 
 from helpers.pruebas.alumno import observador
 from helpers.pruebas.fallos import RespuestaIncorrecta
-from helpers.pruebas.llamada import observar_llamada
+from helpers.pruebas.llamada import observar_llamada, sin_compartir
 from helpers.pruebas.numeros import coincide, como_numeros, sin_etiquetas
 from helpers.pruebas.ocultas.referencia import Caso, Funcion, Partes, Referencia
 from helpers.pruebas.resultado import Resultado, tiene_partes
@@ -87,8 +86,7 @@ def repetir(ensayo: Ensayo, funcion: Funcion) -> Resultado:
 @observador
 def _leer(funcion: Funcion, args: tuple[Any, ...]) -> tuple[Any, ...]:
     valor, *resto = observar_llamada(funcion, args, {})
-    # Puede ser una misma lista, que cambie con cada llamada.
-    return copy.copy(valor) if isinstance(valor, list | dict) else valor, *resto
+    return sin_compartir(valor), *resto
 
 
 @observador

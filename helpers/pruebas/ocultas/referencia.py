@@ -26,6 +26,7 @@ class Referencia:
     leer: Funcion | None
     cuantos: int
     tolerancia: float | None
+    deja_huella: bool = False  # La respuesta ya ha suspendido por cambiar lo que no debe.
     _calculados: dict[bytes, Any] = field(default_factory=dict)
 
     @cached_property
@@ -78,7 +79,7 @@ class Referencia:
                 partes = version(caso | cambios)
                 return partes.get("", partes)
 
-            datos = dict.fromkeys(self.parametros) | caso | {"f": f}
+            datos = dict.fromkeys(self.parametros) | caso | {"f": f, "caso": caso}
             return version(caso) | self._en_partes(con_nombres(error, datos))
 
         return equivocada

@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 
 from helpers.pruebas.fallos import RespuestaIncorrecta
+from helpers.pruebas.linea import Exigencia, Rastro
 from helpers.pruebas.llamada import parametros_sin_usar
 from helpers.pruebas.numeros import coincide, como_numeros, sin_etiquetas
+from helpers.pruebas.ocultas.causas import causa_de
 from helpers.pruebas.ocultas.ensayo import Ensayo, es_constante, repetir
-from helpers.pruebas.ocultas.rasgos import en_comun
 from helpers.pruebas.ocultas.referencia import Funcion
-from helpers.pruebas.resultado import defecto, que_partes
+from helpers.pruebas.resultado import Resultado, defecto, que_partes
 from helpers.pruebas.texto import abreviar, enumerar
+
+_BASTANTES = 4  # Casos.
 
 
 def suspenso(
@@ -22,9 +25,49 @@ def suspenso(
     miradas: list[str],
     nombres: list[str],
 ) -> RespuestaIncorrecta:
-    ensayo = min(fallidos, key=lambda ensayo: _dificultad(ensayo, miradas))
-    buenos = [otro for otro in ensayos if not any(otro is fallido for fallido in fallidos)]
-    frase, delatado = ("", None) if nombres else en_comun(fallidos, buenos)
+    """`nombres` son los malentendidos que se sabe que lo explican."""
+    fallidos = sorted(fallidos, key=lambda ensayo: _dificultad(ensayo, miradas))
+    frase, delatado = ("", None) if nombres else causa_de(funcion, fallidos, miradas)
+    fallo = _contar(funcion, ensayos, fallidos, miradas, nombres, frase, delatado)
+    es_de_nan = _por_nan(fallidos, miradas) == fallidos[0].referencia.si_falta_nan is not None
+    if not (nombres or delatado or es_de_nan or fallidos[0].referencia.leer):
+        fallo.rastro = _rastro(funcion, ensayos, fallidos, miradas)
+    return fallo
+
+
+def _rastro(
+    funcion: Funcion, ensayos: Sequence[Ensayo], fallidos: Sequence[Ensayo], miradas: list[str]
+) -> Rastro:
+    """Un retoque debe arreglar lo que aquí se mira, sin estropear nada que ya estuviera bien."""
+
+    def exigencia(ensayo: Ensayo) -> Exigencia:
+        def admite(valor: Any) -> bool:
+            con_valor = Ensayo(ensayo.referencia, ensayo.caso, Resultado(valor, ""))
+            con_valor.esperado = ensayo.esperado
+            return set(con_valor.fallos) <= permitidos
+
+        sin_perdonar = Ensayo(ensayo.referencia, ensayo.caso, ensayo.resultado).fallos
+        exigidos = set(miradas) & set(ensayo.fallos) if id(ensayo) in son_fallidos else set()
+        permitidos = set(sin_perdonar) - exigidos
+        return Exigencia(tuple(ensayo.caso.values()), {}, admite)
+
+    son_fallidos = set(map(id, fallidos))
+    buenos = [ensayo for ensayo in ensayos if id(ensayo) not in son_fallidos and ensayo.resultado]
+    primeros = [fallidos[0], fallidos[len(fallidos) // 2]]
+    exigencias = list(map(exigencia, [*primeros, *fallidos[1:], *buenos]))
+    return Rastro(funcion, exigencias, basta=len(ensayos) >= _BASTANTES)
+
+
+def _contar(
+    funcion: Funcion,
+    ensayos: Sequence[Ensayo],
+    fallidos: Sequence[Ensayo],
+    miradas: list[str],
+    nombres: list[str],
+    frase: str,
+    delatado: str | None,
+) -> RespuestaIncorrecta:
+    ensayo = fallidos[0]
     por_nan = _por_nan(fallidos, miradas)
     try:
         otra_vez = repetir(ensayo, funcion)
@@ -127,7 +170,7 @@ def _tendencia(fallidos: Sequence[Ensayo], total: int, miradas: list[str]) -> st
     patrones = {
         "Cuando falla, da NaN donde sí hay un valor.": np.isnan(dado).all(),
         "Cuando falla, solo se equivoca en el signo.": np.allclose(dado, -bueno),
-        "Se equivoca por muy poco: ¿redondeas, recortas o sumas algo por el camino?": (
+        "Cuando falla, es por muy poco.": (
             np.allclose(dado, bueno, 0.01, 1e-3) and (bueno % 1).any()
         ),
         f"Cuando falla, siempre da {abreviar(dado[0])}.": len(dado) > 2 and not np.ptp(dado),
