@@ -12,6 +12,7 @@ from typing import Any
 
 from helpers.pruebas.alumno import observador
 from helpers.pruebas.fallos import Fallo
+from helpers.pruebas.linea import Lectura
 from helpers.pruebas.llamada import observar_llamada, sin_compartir
 from helpers.retoques import Retoque, retoques
 
@@ -24,7 +25,7 @@ _ORIGINALES: dict[FunctionType, CodeType] = {}
 
 
 @observador
-def cuantos_caben(funcion: Callable[..., Any], llamada: Llamada) -> int:
+def cuantos_caben(funcion: Callable[..., Any], llamada: Llamada, leer: Lectura) -> int:
     """Los retoques que se van a probar: menos, cuanto más trabaja la función."""
     if not isinstance(funcion, FunctionType):
         return 0
@@ -36,19 +37,23 @@ def cuantos_caben(funcion: Callable[..., Any], llamada: Llamada) -> int:
 
     sys.setprofile(contar)
     try:
-        _resultado(funcion, llamada)
+        _resultado(funcion, llamada, leer)
     finally:
         sys.setprofile(anterior)
     return min(len(_retoques_de(funcion)), _PASOS // pasos)
 
 
 @observador
-def probar(funcion: FunctionType, numeros: list[int], llamadas: list[Llamada]) -> list[Any]:
+def probar(
+    funcion: FunctionType, numeros: list[int], llamadas: list[Llamada], leer: Lectura
+) -> list[Any]:
     """De cada retoque, lo que devuelve cada llamada; o None, si alguna se detiene."""
     vistos: list[Any] = []
     for numero in numeros:
         try:
-            resultados = [_resultado(funcion, ll) for ll in llamadas if _poner(funcion, numero)]
+            resultados = [
+                _resultado(funcion, ll, leer) for ll in llamadas if _poner(funcion, numero)
+            ]
             vistos.append([r[0] for r in resultados] if resultados and all(resultados) else None)
         finally:
             _quitar()
@@ -69,9 +74,10 @@ def quitar() -> None:
     _quitar()
 
 
-def _resultado(funcion: Callable[..., Any], llamada: Llamada) -> list[Any]:
+def _resultado(funcion: Callable[..., Any], llamada: Llamada, leer: Lectura) -> list[Any]:
     with suppress(Fallo):
-        return [sin_compartir(observar_llamada(funcion, *llamada)[0])]
+        visto = leer(funcion, llamada[0]) if leer else observar_llamada(funcion, *llamada)
+        return [sin_compartir(visto[0])]
     return []
 
 

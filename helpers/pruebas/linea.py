@@ -15,6 +15,7 @@ _DE_UNO_EN_UNO = 2  # Casos que criban los retoques, antes de pasar a todos los 
 _FINALISTAS = 30  # Los que llegan a la comprobación entera.
 _CIFRAS = 6  # Las que deben sumar unos ejemplos para que acertarlos no sea casualidad.
 
+Lectura = Callable[..., Any] | None  # Saca los datos de lo que la función dibuja o construye.
 SE_BUSCA = False  # Al corregir, solo cuando la nota ya está puesta.
 EXIGIDO: list[Any] = []  # Lo que la última comprobación ha pedido que devuelvan sus llamadas.
 
@@ -33,6 +34,7 @@ class Rastro:
     funcion: Any
     exigencias: Sequence[Exigencia]
     basta: bool = False  # Son tantas que un retoque no las cumple por casualidad.
+    leer: Lectura = None
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def _buscar(rastro: Rastro, se_supera: Callable[[], bool]) -> Hallazgo | None:
     from helpers.pruebas import banco
 
     primera, hallazgos, finalistas = rastro.exigencias[0], [], 0
-    total = banco.cuantos_caben(rastro.funcion, (primera.args, primera.kwargs))
+    total = banco.cuantos_caben(rastro.funcion, (primera.args, primera.kwargs), rastro.leer)
     for inicio in range(0, total, _TANDA):
         for numero in _cribar(rastro, list(range(inicio, min(inicio + _TANDA, total)))):
             if (finalistas := finalistas + 1) > _FINALISTAS:
@@ -87,7 +89,8 @@ def _cribar(rastro: Rastro, numeros: list[int]) -> list[int]:
     sueltas = [[exigencia] for exigencia in rastro.exigencias[:_DE_UNO_EN_UNO]]
     for exigencias in [*sueltas, rastro.exigencias[_DE_UNO_EN_UNO:]]:
         if numeros and exigencias:
-            vistos = banco.probar(rastro.funcion, numeros, [(e.args, e.kwargs) for e in exigencias])
+            llamadas = [(exigencia.args, exigencia.kwargs) for exigencia in exigencias]
+            vistos = banco.probar(rastro.funcion, numeros, llamadas, rastro.leer)
             numeros = [n for n, v in zip(numeros, vistos, strict=True) if _cumplen(v, exigencias)]
     return numeros
 

@@ -78,11 +78,12 @@ class Particion:
                 f"En `y_{conjunto}`, los unos son los tumores benignos.",
                 "benigno_como_positivo",
             )
+            cabrian = np.size(etiquetas) == len(filas) and np.isin(etiquetas, (0, 1)).all()
             exigir(
                 coincide(etiquetas, malignos),
                 f"`y_{conjunto}` debe tener un 0 o un 1 por cada fila de `x_{conjunto}`, "
                 "el de ese mismo paciente.",
-                "etiquetas_desalineadas" if np.size(etiquetas) == len(filas) else None,
+                "etiquetas_desalineadas" if cabrian else None,
             )
 
     def _tabla(self, nombre: str, medidas: Any) -> Numeros:

@@ -36,6 +36,10 @@ def parentesis(fuente: Fuente, nodo: ast.AST, raiz: ast.AST) -> Propuestas:
     if not isinstance(nodo, ast.BinOp) or len(signos := _signos(fuente, nodo)) >= _LARGA:
         return
     todo = fuente.tramo(nodo)
+    if isinstance(nodo.left, ast.Call) and nodo.left.args:  # `mean(a) ** 2`, por `mean(a ** 2)`
+        dato, resto = nodo.left.args[0], (fuente.signo(nodo.left, nodo.right)[0], todo[1])
+        dentro = f"({fuente.texto(dato)}) {fuente.texto(resto)}"
+        yield todo, (fuente.tramo(dato), dentro), (resto, "")
     inicios, finales = [todo[0], *(s[1] for s in signos)], [*(s[0] for s in signos), todo[1]]
     grupos = [(inicios[a], finales[b]) for a, b in combinations(range(len(inicios)), 2)]
     for grupo in grupos:
@@ -60,6 +64,8 @@ def comparaciones(fuente: Fuente, nodo: ast.AST, raiz: ast.AST) -> Propuestas:
 
 
 def operadores(fuente: Fuente, nodo: ast.AST, raiz: ast.AST) -> Propuestas:
+    if isinstance(nodo, ast.stmt) and (signos := _potencias_mal_escritas(fuente, nodo)):
+        yield signos[0], *((signo, "**") for signo in signos)
     match nodo:
         case ast.BinOp(left=uno, right=otro) | ast.BoolOp(values=[uno, otro, *_]):
             signo = fuente.signo(uno, otro)
@@ -70,13 +76,6 @@ def operadores(fuente: Fuente, nodo: ast.AST, raiz: ast.AST) -> Propuestas:
             if isinstance(nodo, ast.BoolOp):
                 de_arrays = "&" if isinstance(nodo.op, ast.And) else "|"
                 yield signo, (fuente.tramo(nodo), f"({a}) {de_arrays} ({b})")
-        case ast.FunctionDef():  # Quien escribe `^` por `**` lo hace todas las veces.
-            cuentas = (n for n in ast.walk(nodo) if isinstance(n, ast.BinOp))
-            signos = sorted(
-                fuente.signo(n.left, n.right) for n in cuentas if type(n.op) is ast.BitXor
-            )
-            if signos:
-                yield signos[0], *((signo, "**") for signo in signos)
         case ast.AugAssign(target=uno, value=otro):
             signo = fuente.signo(uno, otro)
             otros = _OTRO_SIGNO.get(fuente.texto(signo)[:-1], "").split()
@@ -100,7 +99,7 @@ def constantes(fuente: Fuente, nodo: ast.AST, raiz: ast.AST) -> Propuestas:
             otros += [*_constantes_de(raiz, int, float), *([1 - valor] if 0 < valor < 1 else [])]
             textos = (f"({otro})" if otro < 0 else str(otro) for otro in otros if otro != valor)
             yield from fuente.poner(nodo, *textos)
-            if valor in (0, 1):
+            if valor in (0, 1) or abs(valor) > 9:
                 yield from fuente.poner(nodo, 'float("nan")', 'float("inf")', '-float("inf")')
         case ast.Constant(value=str(valor)) if len(valor) < 30:
             otros = [otro for otro in _constantes_de(raiz, str) if len(otro) < 30 and otro != valor]
@@ -127,11 +126,14 @@ def contrarios(fuente: Fuente, nodo: ast.AST, raiz: ast.AST) -> Propuestas:
 
 
 def faltas(fuente: Fuente, nodo: ast.AST, raiz: ast.AST) -> Propuestas:
-    """Un cuadrado, una raíz, un valor absoluto, una negación o un término."""
+    """Un cuadrado, una raíz, un valor absoluto, una negación, una comparación o un término."""
     match nodo:
         case ast.BinOp(op=ast.BitAnd() | ast.BitOr()):
             for lado in (nodo.left, nodo.right):
                 yield from fuente.poner(lado, f"~({fuente.texto(lado)})")
+            return
+        case ast.Subscript(slice=ast.Name() | ast.BinOp() as indice, ctx=ast.Load()):
+            yield from fuente.poner(indice, f"({fuente.texto(indice)}) == 1")
             return
         case ast.BinOp(op=ast.Mult() | ast.Div()):
             lados = [nodo.left, nodo.right]
@@ -152,6 +154,14 @@ def faltas(fuente: Fuente, nodo: ast.AST, raiz: ast.AST) -> Propuestas:
         ]
         pasos += [f"{dato} * 2", f"{dato} / 2", *(f"{dato} {s} {n}" for s in "+*/" for n in otras)]
         yield from fuente.poner(lado, *(f"({paso})" for paso in pasos))
+
+
+def _potencias_mal_escritas(fuente: Fuente, nodo: ast.AST) -> list[Tramo]:
+    """Quien escribe `^` o `*2` por `**` suele hacerlo todas las veces."""
+    cuentas = [n for n in ast.walk(nodo) if isinstance(n, ast.BinOp)]
+    raras = [n for n in cuentas if type(n.op) is ast.BitXor]
+    dobles = [n for n in cuentas if type(n.op) is ast.Mult and fuente.texto(n.right) == "2"]
+    return sorted(fuente.signo(n.left, n.right) for n in raras or dobles)
 
 
 def _signos(fuente: Fuente, cuenta: ast.BinOp) -> list[Tramo]:

@@ -18,8 +18,8 @@ _PISTAS = {
     r"UnboundLocalError: .*'(\w+)'": "Usas `{0}` antes de darle un valor dentro de la función.",
     r"NameError: name '(\w+)'": "`{0}` no existe todavía. Ejecuta antes la celda que la crea, o "
     "revisa sus mayúsculas. Si querías escribir un texto, va entre comillas.",
-    r".*(broadcast|shape|dimension)": "Las formas de los arrays no encajan. Imprime sus `.shape`: "
-    "¿es uno plano y el otro una columna?",
+    r".*(broadcast|shape|dimension)": "Las formas de los arrays no encajan. Imprime el `.shape` "
+    "de cada uno, y busca de dónde sale el que no esperabas.",
     r"ValueError: .*truth value": "Un array entero no es verdadero ni falso. Usa `&`, `|` y `~`, "
     "con cada comparación entre paréntesis.",
     r"ValueError: .*values to unpack": "A la izquierda del `=` sobran o faltan variables.",

@@ -30,7 +30,7 @@ def suspenso(
     frase, delatado = ("", None) if nombres else causa_de(funcion, fallidos, miradas)
     fallo = _contar(funcion, ensayos, fallidos, miradas, nombres, frase, delatado)
     es_de_nan = _por_nan(fallidos, miradas) == fallidos[0].referencia.si_falta_nan is not None
-    if not (nombres or delatado or es_de_nan or fallidos[0].referencia.leer):
+    if not (nombres or delatado or es_de_nan):
         fallo.rastro = _rastro(funcion, ensayos, fallidos, miradas)
     return fallo
 
@@ -55,7 +55,7 @@ def _rastro(
     buenos = [ensayo for ensayo in ensayos if id(ensayo) not in son_fallidos and ensayo.resultado]
     primeros = [fallidos[0], fallidos[len(fallidos) // 2]]
     exigencias = list(map(exigencia, [*primeros, *fallidos[1:], *buenos]))
-    return Rastro(funcion, exigencias, basta=len(ensayos) >= _BASTANTES)
+    return Rastro(funcion, exigencias, len(ensayos) >= _BASTANTES, ensayos[0].referencia.leer)
 
 
 def _contar(
