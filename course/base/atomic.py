@@ -13,6 +13,16 @@ from course.base.paths import unlimited
 _RETRIES = 100 if sys.platform == "win32" else 0
 
 
+def is_writable(folder: Path) -> bool:
+    """By trying: Windows's permissions cannot be read off a folder."""
+    try:
+        (trial := folder / f".writing-{secrets.token_hex(4)}").mkdir()
+        trial.rmdir()
+    except OSError:
+        return False
+    return True
+
+
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write every file aside first, so that none is replaced unless all fit on the disk."""
     folder = unlimited(folder)

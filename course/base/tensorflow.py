@@ -44,9 +44,13 @@ def install(on_megabytes: Callable[[int], object]) -> None:
     command = [sys.executable, "-m", "uv", "pip", "install", "--python", sys.executable]
     command += ["--quiet", "--no-config", "--system-certs", "--only-binary", ":all:"]
     command += ["--cache-dir", str(downloads), *(f"--reinstall-package={name}" for name in NEURAL)]
-    command += [*wanted, *(f"{name}=={metadata.version(name)}" for name in LIBRARIES)]
+    held = downloads / "held.txt"
+    held.write_text("\n".join(f"{name}=={metadata.version(name)}" for name in LIBRARIES))
+    command += ["--constraints", held.name, *wanted]
     with (log := downloads / "log").open("wb") as said:
-        process = psutil.Popen(command, stdin=subprocess.DEVNULL, stdout=said, stderr=said)
+        process = psutil.Popen(
+            command, cwd=downloads, stdin=subprocess.DEVNULL, stdout=said, stderr=said
+        )
     try:
         while process.poll() is None:
             on_megabytes(_size_of(downloads) // 10**6)

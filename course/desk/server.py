@@ -70,5 +70,5 @@ def serve(root: Path, port: int | None, open_browser: bool) -> None:
 
 
 def _announce(server: ServerApp) -> None:
-    print(f"The desk is at {server.connection_url}?token={server.identity_provider.token}")
-    print("Deja esta ventana abierta mientras usas la mesa. Ctrl+C stops it.", flush=True)
+    print(f"La mesa está en {server.connection_url}?token={server.identity_provider.token}")
+    print("Deja esta ventana abierta mientras la usas. Para terminar, ciérrala.", flush=True)

@@ -19,7 +19,10 @@ from course.base.folder import CourseFolder
 from course.base.notes import Note
 
 _STARTING_TIME = 180.0
-_LANGUAGE = "@jupyterlab/translation-extension/plugin.jupyterlab-settings"
+_LAB_SETTINGS = {
+    "translation-extension/plugin": b'{"locale": "es_ES"}',
+    "apputils-extension/notification": b'{"fetchNews": "false", "checkForUpdates": false}',
+}
 
 
 class Servers:
@@ -36,8 +39,9 @@ class Servers:
     def lab(self, course: CourseFolder, notebook: str) -> str:
         """It is shown only source/: there, a student's notebook would run unconfined."""
         settings = course.state / "lab"
-        if not (settings / _LANGUAGE).exists():
-            write_file(settings / _LANGUAGE, b'{"locale": "es_ES"}')
+        for name, content in _LAB_SETTINGS.items():
+            if not (path := settings / f"@jupyterlab/{name}.jupyterlab-settings").exists():
+                write_file(path, content)
         arguments = ["jupyterlab", "--ip=127.0.0.1", "--port-retries=0", "--allow-root", "-y"]
         arguments += [f"--ServerApp.root_dir={course.source}", "--log-level=CRITICAL"]
         variables = {"JUPYTERLAB_SETTINGS_DIR": str(settings), "JUPYTER_PREFER_ENV_PATH": "1"}

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from course.base import computer, tensorflow
+from course.base.atomic import is_writable
 from course.base.errors import CourseError, note_of
 from course.base.folder import CourseFolder
 from course.base.notes import Note
@@ -97,9 +98,7 @@ def _load(modules: str) -> str:
 
 
 def _folder(course: CourseFolder) -> Finding:
-    try:
-        tempfile.TemporaryFile(dir=course.root).close()
-    except OSError:
+    if not is_writable(course.root):
         return Finding("folder", "bad", Note("folder_read_only", root=course.root))
     try:
         count = len(course.unit_names())

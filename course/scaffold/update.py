@@ -7,7 +7,7 @@ from pathlib import Path
 
 from course.base.atomic import write_files
 from course.base.errors import CourseError
-from course.base.folder import CourseFolder
+from course.base.folder import RESIT, CourseFolder
 from course.base.notes import Note
 from course.marks.store import working_on
 from course.notebook.unit import read_unit
@@ -58,7 +58,8 @@ def update_course(course: CourseFolder) -> list[Note]:
         code = "edit_kept_with_offer" if offer else "edit_kept"
         said.append(Note(code, name=name, offer=offer))
     said.append(Note("up_to_date", folder=course.handouts.name))
-    if graded := [name for name in changed if course.submissions(name)]:
+    sittings = [sitting for name in changed for sitting in (name, name + RESIT)]
+    if graded := list(filter(course.submissions, sittings)):
         said.append(Note("grade_again", units=graded))
     return said
 

@@ -81,7 +81,7 @@ def main() -> None:
         FINISHED.write_text(digest)
     shutil.rmtree(DOWNLOADS, ignore_errors=True)
     subprocess.call([sys.executable, "-I", "-X", "utf8", "-c", SHORTCUT])
-    print("Abriendo la mesa en tu navegador…", flush=True)
+    print("Instalación terminada. Abriendo la mesa en tu navegador…", flush=True)
     with suppress(KeyboardInterrupt):
         sys.exit(subprocess.call([sys.executable, "-P", "-m", "course", "desk"], cwd=PYTHON.parent))
 
@@ -113,7 +113,6 @@ def install(wheel: Path, is_from_scratch: bool) -> None:
     remove_unused()
     if not step("Comprobando que funciona", "-c", LOADS):
         sys.exit(f"El programa no arranca. Mira si el antivirus ha bloqueado algo. {AGAIN}")
-    print("Instalación terminada.", flush=True)
 
 
 def step(label: str, *arguments: str) -> bool:

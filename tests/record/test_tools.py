@@ -1,6 +1,7 @@
 """What the desk does in place of a terminal."""
 
 import json
+import sys
 import time
 import zipfile
 
@@ -88,6 +89,8 @@ def test_the_site_is_a_zip_of_the_units_that_can_run(term, without_tensorflow, c
         ({"nombre": "ocupada"}, "no está vacía"),
         ({"donde": "relativa"}, "No existe la carpeta"),
         ({"donde": "{root}/source"}, "dentro de otro curso"),
+        ({"donde": "file://{root}/s%6Furce"}, "dentro de otro curso"),
+        ({"donde": sys.prefix}, "se borra al desinstalarlo"),
         ({"anterior": "{documents}"}, "no es la carpeta de un curso"),
         ({"anterior": ""}, "No existe la carpeta"),
     ],

@@ -1,13 +1,17 @@
 """Choosing a course: one that exists, a new one, next year's, or the sample class."""
 
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import platformdirs
 
 from course.base import computer
+from course.base.atomic import is_writable
 from course.base.errors import CourseError
 from course.base.folder import CONFIG_FILE, CourseFolder
 from course.base.notes import Note
@@ -41,8 +45,12 @@ def create(request: Request) -> Callable[[], Reply]:
     name, place = " ".join(request["nombre"].split()), _folder(request["donde"])
     if name != safe_name(name, 60) or name.startswith("."):
         raise CourseError(Note("odd_course_name", marks='\\ / : * ? " < > |'))
+    if place.is_relative_to(_installation()):
+        raise CourseError(Note("inside_the_program"))
     if outer := _course_around(place):
         raise CourseError(Note("inside_a_course", root=outer))
+    if not is_writable(place):
+        raise CourseError(Note("place_read_only", root=place))
     earlier = (
         CourseFolder.at(_folder(request["anterior"])) if "anterior" in request.fields else None
     )
@@ -67,8 +75,10 @@ def _go_to(request: Request, course: CourseFolder) -> Reply:
 
 
 def _folder(typed: str) -> Path:
-    """A path as it is pasted: Windows's «Copy as path» puts it in quotes."""
-    path = Path(os.path.expanduser(typed.strip("\"' ").removeprefix("file://")))  # noqa: PTH111
+    """A path as it is pasted: Windows's «Copy as path» puts it in quotes; Linux gives a URL."""
+    text = typed.strip("\"' ")
+    text = url2pathname(urlsplit(text).path) if text.startswith("file:/") else text
+    path = Path(os.path.expanduser(text))  # noqa: PTH111
     if not (path.is_absolute() and os.path.exists(path)):  # noqa: PTH110 - it takes any text.
         raise CourseError(Note("no_such_folder", typed=typed[:200]))
     return path.resolve() if path.is_dir() else path.resolve().parent
@@ -82,6 +92,12 @@ def _course_around(folder: Path) -> Path | None:
 def _is_course(folder: Path) -> bool:
     paths = folder / CONFIG_FILE, folder / "source"
     return all(map(os.path.exists, paths))
+
+
+def _installation() -> Path:
+    """What uninstalling deletes. The teachers' installer keeps its log beside its Python."""
+    python = Path(sys.prefix).resolve()
+    return python.parent if (python.parent / "registro.txt").exists() else python
 
 
 def _documents() -> Path:
