@@ -578,7 +578,7 @@ class Terms(RuleBasedStateMachine):
             assert next(f for f in finals if f["student"] == id)["marks"].get(unit) == result.mark
 
         desk = SimpleNamespace(course=self.course, titles={}, worded=lambda *_, people: "")
-        desk.last_results = self.last_results
+        desk.last_results, desk.opened = self.last_results, self.course
         desk.unit, desk.is_backup_due = self.unit.get, lambda: False
         with Request(desk, {}) as request:
             page = marks_view.show(request)

@@ -240,7 +240,7 @@ def test_a_grade_that_moodle_already_has_is_never_changed_or_kept_in_silence(gra
     rows[1][4], rows[2][4], rows[3][4], rows[4][4] = "80,0", "95,00", "40", "55,00"
     result = send(graded, saved(rows))
     assert result.grades[:4] == [*GRADES[:3], ""]
-    assert "Moodle has: Muestra Gemela (Participante12), 95,00 → 80.00.\n" in result.err
+    assert "Moodle has: Muestra Gemela (Participante12), 95,00 → 80,00.\n" in result.err
     assert "(Participante14) [Moodle: 55,00]" in result.err
 
 
