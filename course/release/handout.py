@@ -27,7 +27,6 @@ _ALWAYS_NEEDED = [
     "numpy",
     "scikit-learn",
 ]
-_UNZIPPING_CELL = "preparar_entorno"  # The single file carries its own.
 _IMPORT = re.compile(r"^\s*(?:import|from) (\w+)", re.MULTILINE)
 # What only some units use, by the function that needs it.
 _OPTIONAL = {"datos/mnist": "cargar_mnist", "pruebas/ocultas/": "prueba.referencia"}
@@ -61,7 +60,6 @@ def single_file(unit: Unit) -> bytes:
     """The unit's only notebook, with the other files packed ahead of its first code."""
     (master,) = unit.masters
     notebook = copy.deepcopy(master.released)
-    notebook.cells = [cell for cell in notebook.cells if cell.get("id") != _UNZIPPING_CELL]
     kinds = [cell.cell_type for cell in notebook.cells]
     package = package_cell(_helpers(unit) | unit.files)
     if notebook.nbformat_minor < 5:

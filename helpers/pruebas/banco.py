@@ -18,7 +18,7 @@ from helpers.retoques import Retoque, retoques
 
 # El límite se cuenta en pasos y no en segundos, para que el resultado sea siempre el mismo.
 _RETOQUES = 1200
-_PASOS = 1_500_000
+_PASOS = 8_000_000
 _VUELTAS = 20_000
 Llamada = tuple[tuple[Any, ...], dict[str, Any]]
 _ORIGINALES: dict[FunctionType, CodeType] = {}

@@ -10,7 +10,7 @@ from helpers.pruebas import figuras
 from helpers.pruebas.curvas import Curva
 from helpers.pruebas.fallos import incorrecta
 from helpers.pruebas.numeros import Numeros, coincide
-from helpers.pruebas.resultado import Resultado
+from helpers.pruebas.resultado import Resultado, que_no_usa
 from helpers.pruebas.texto import sin_tildes
 
 
@@ -18,7 +18,7 @@ class Dibujo:
     def __init__(
         self, funcion: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> None:
-        self.llamada, dibujado = figuras.dibujar(funcion, args, kwargs)
+        self.llamada, self.sin_usar, dibujado = figuras.dibujar(funcion, args, kwargs)
         self.ejes = [axes for axes, _ in dibujado]
         self.exigir(
             self.ejes,
@@ -33,7 +33,8 @@ class Dibujo:
 
     def exigir(self, condicion: Any, mensaje: str, diagnostico: str | None = None) -> None:
         if not condicion:
-            raise incorrecta(self.llamada, mensaje, diagnostico=diagnostico)
+            aviso = que_no_usa(self.sin_usar) if self.sin_usar and not diagnostico else ""
+            raise incorrecta(self.llamada, mensaje, aviso, diagnostico=diagnostico)
 
     def debe_tener_curva(
         self,

@@ -21,11 +21,12 @@ _CREADAS: list[Figure] = []
 @observador
 def dibujar(
     funcion: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
-) -> tuple[str, list[tuple[Axes, list[tuple[Numeros, str, bool]]]]]:
-    """Llama a la función y devuelve la llamada y cada uno de los ejes, con sus curvas."""
+) -> tuple[str, list[str], list[tuple[Axes, list[tuple[Numeros, str, bool]]]]]:
+    """Llama a la función. Da la llamada, los parámetros que no usa, y cada eje con sus curvas."""
     with _capturar_figuras() as figuras:
-        llamada = llamar(funcion, args, kwargs).llamada
-    return llamada, [(axes, curvas_de(axes)) for figura in figuras for axes in figura.axes]
+        resultado = llamar(funcion, args, kwargs)
+    dibujado = [(axes, curvas_de(axes)) for figura in figuras for axes in figura.axes]
+    return resultado.llamada, resultado.sin_usar, dibujado
 
 
 @observador

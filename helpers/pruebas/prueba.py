@@ -40,7 +40,7 @@ class Prueba:
         self._opciones: list[Opcion] = []
         self._sobran: set[str] = set()
         self._es_parcial = False
-        self._nuevas: dict[int, bool] = {}  # Las referencias que ha guardado, por su `id`.
+        self._nuevas: dict[int, bool] = {}  # Por su `id`: si esa referencia es de la forma corta.
 
     @property
     def solo_anota(self) -> bool:
@@ -85,6 +85,7 @@ class Prueba:
 
         if casos is None:
             raise TypeError("a `referencia` le falta `casos`")
+        es_la_solucion = not callable(correcta)
         if isinstance(correcta, str):
             correcta = escritas.funcion_escrita(correcta, nombre)
         elif correcta is None:
@@ -105,7 +106,7 @@ class Prueba:
             cuantos=cuantos,
             tolerancia=tolerancia,
         )
-        self._nuevas[id(REFERENCIAS[nombre])] = True
+        self._nuevas[id(REFERENCIAS[nombre])] = es_la_solucion
         if not leer:
             RELEVOS[nombre] = correcta
         comparacion.revisar(REFERENCIAS[nombre])
@@ -124,8 +125,8 @@ class Prueba:
         """Exige esas partes del resultado, o todas, en cada caso de su referencia.
 
         `con` les hace antes esos cambios, que se escriben como los de `limite`. Con `si_acierta`,
-        solo cuentan los casos en que esas otras partes están bien. Junto a `referencia`, exige
-        además que no cambie sus datos ni un resultado que ya había dado.
+        solo cuentan los casos en que esas otras partes están bien. Junto a una `referencia` sin
+        `correcta`, exige además que no cambie sus datos ni un resultado que ya había dado.
         """
         from helpers.pruebas.ocultas import comparacion, efectos
 

@@ -110,7 +110,7 @@ class Resultado:
         if self.llamada and self.valor is None:
             diagnostico = self.por_que_no_devuelve
         if diagnostico == "parametro_sin_usar":
-            mensaje += f"\nNo usas {enumerar([f'`{nombre}`' for nombre in self.sin_usar], 'ni')}."
+            mensaje += f"\n{que_no_usa(self.sin_usar)}"
         impreso = f"Ha impreso: {self.impreso.strip()[:600]}" if self.impreso.strip() else ""
         raise incorrecta(self.descripcion, impreso, mensaje, diagnostico=diagnostico)
 
@@ -170,6 +170,10 @@ def _error_de_escritura(dado: Numeros, correcto: Numeros) -> str | None:
 
 def tiene_partes(valor: Any, esperado: Mapping[str, Any]) -> bool:
     return (isinstance(valor, list | tuple) or np.ndim(valor) > 0) and len(valor) == len(esperado)
+
+
+def que_no_usa(parametros: Sequence[str]) -> str:
+    return f"No usas {enumerar([f'`{nombre}`' for nombre in parametros], 'ni')}."
 
 
 def que_partes(esperado: Mapping[str, Any]) -> str:

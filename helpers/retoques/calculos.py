@@ -99,6 +99,9 @@ def constantes(fuente: Fuente, nodo: ast.AST, raiz: ast.AST) -> Propuestas:
             otros += [*_constantes_de(raiz, int, float), *([1 - valor] if 0 < valor < 1 else [])]
             textos = (f"({otro})" if otro < 0 else str(otro) for otro in otros if otro != valor)
             yield from fuente.poner(nodo, *textos)
+            if valor > 2:  # Suele ser un dato del ejemplo, escrito en lugar del que se recibe.
+                datos = [nombre for nombre, linea in propias(raiz).items() if linea < nodo.lineno]
+                yield from fuente.poner(nodo, *datos, *(f"len({dato})" for dato in datos))
             if valor in (0, 1) or abs(valor) > 9:
                 yield from fuente.poner(nodo, 'float("nan")', 'float("inf")', '-float("inf")')
         case ast.Constant(value=str(valor)) if len(valor) < 30:
@@ -134,6 +137,10 @@ def faltas(fuente: Fuente, nodo: ast.AST, raiz: ast.AST) -> Propuestas:
             return
         case ast.Subscript(slice=ast.Name() | ast.BinOp() as indice, ctx=ast.Load()):
             yield from fuente.poner(indice, f"({fuente.texto(indice)}) == 1")
+            return
+        case ast.BinOp(op=ast.Add() | ast.Sub()):
+            for lado in (nodo.left, nodo.right):
+                yield from fuente.poner(lado, f"2 * ({fuente.texto(lado)})")
             return
         case ast.BinOp(op=ast.Mult() | ast.Div()):
             lados = [nodo.left, nodo.right]

@@ -19,7 +19,8 @@ def matriz(funcion: Funcion, args: tuple[Any, ...]) -> tuple[Any, ...]:
     """Los datos de la única matriz dibujada."""
     dibujo = Dibujo(funcion, args, {})
     (datos,) = dibujo.matrices(1)
-    return datos, f"{dibujo.llamada}\nLa matriz muestra {_en_linea(datos)}.", dibujo.llamada
+    descripcion = f"{dibujo.llamada}\nLa matriz muestra {_en_linea(datos)}."
+    return datos, descripcion, dibujo.llamada, "", dibujo.sin_usar
 
 
 @observador

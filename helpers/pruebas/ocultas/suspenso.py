@@ -12,7 +12,7 @@ from helpers.pruebas.numeros import coincide, como_numeros, sin_etiquetas
 from helpers.pruebas.ocultas.causas import causa_de
 from helpers.pruebas.ocultas.ensayo import Ensayo, es_constante, repetir
 from helpers.pruebas.ocultas.referencia import Funcion
-from helpers.pruebas.resultado import Resultado, defecto, que_partes
+from helpers.pruebas.resultado import Resultado, defecto, que_no_usa, que_partes
 from helpers.pruebas.texto import abreviar, enumerar
 
 _BASTANTES = 4  # Casos.
@@ -89,7 +89,7 @@ def _contar(
         nombres = [causa]
     elif not nombres and (sin_usar := _sin_usar(ensayo, resultado.sin_usar)):
         nombres = ["parametro_sin_usar"]
-        lineas.append(f"No usas {enumerar(sin_usar, 'ni')}.")
+        lineas.append(que_no_usa(sin_usar))
     elif not nombres and len(fallidos) > 2 and _da_siempre_lo_mismo(ensayos, miradas):
         frase, nombres = "Da lo mismo, reciba lo que reciba.", ["parametro_sin_usar"]
     if not nombres:
@@ -145,7 +145,7 @@ def _da_siempre_lo_mismo(ensayos: Sequence[Ensayo], miradas: list[str]) -> bool:
 def _sin_usar(ensayo: Ensayo, suyos: Sequence[str]) -> list[str]:
     referencia = ensayo.referencia
     necesarios = set(referencia.parametros) - {*parametros_sin_usar(referencia.correcta.__code__)}
-    return [f"`{nombre}`" for nombre in suyos if nombre in necesarios]
+    return [nombre for nombre in suyos if nombre in necesarios]
 
 
 def _tendencia(fallidos: Sequence[Ensayo], total: int, miradas: list[str]) -> str:
