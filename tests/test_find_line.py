@@ -67,7 +67,7 @@ ENDLESS = "t = n = 0\nwhile n < len(x):\n    t += x[n] * 2\n    n += 1\nreturn t
         (ENDLESS, "2 * x.sum() + 0.5", "constante", 6),
         ("return np.argmax(x)", "np.argmin(x)", "funcion", 2),
         ("return np.sum(x >= 1.5)", "np.sum(x > 1.5)", "comparacion", 2),
-        ("y = (x > 1) * 1\nreturn ~y + x", "1 - (x > 1) + x", "operador", 3),
+        ("y = x.astype(int) % 2\nreturn ~y", "1 - x.astype(int) % 2", "operador", 3),
     ],
 )
 def test_a_slip_with_arrays_is_pointed_at(told, code, right, kind, line):
