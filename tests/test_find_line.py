@@ -114,8 +114,13 @@ def test_edits_that_spoil_the_kernel_move_no_point(told):
     ],
 )
 def test_side_effects_are_caught_unless_the_right_version_has_them(told, code, right, diagnosis):
-    _, verdict = told(code, f"lambda x: {right}", ARRAYS)
+    _, verdict = told(code, repr(f"def f(x): return {right}"), ARRAYS)  # As releasing writes it.
     assert (verdict and verdict.diagnoses[0]) == diagnosis
+
+
+def test_a_check_with_its_own_right_version_asks_only_for_the_result(told):
+    outcome, _ = told("def f(x):\n    x.sort()\n    return x[0]", "lambda x: x.min()", ARRAYS)
+    assert outcome.points == {"a": 1}
 
 
 def test_the_notebook_points_at_a_line_only_if_its_example_is_enough():
