@@ -5,6 +5,8 @@ UCI Machine Learning Repository, https://doi.org/10.24432/C5DW2B, licencia CC BY
 Se leen de la copia que incluye scikit-learn.
 """
 
+from functools import cache
+
 import numpy as np
 
 
@@ -13,7 +15,12 @@ def cargar_cancer() -> tuple[np.ndarray, np.ndarray]:
 
     Datos: Breast Cancer Wisconsin (Diagnostic), UCI Machine Learning Repository, CC BY 4.0.
     """
+    x, benigno = _leer()
+    return x.copy(), 1 - benigno
+
+
+@cache
+def _leer() -> tuple[np.ndarray, np.ndarray]:
     from sklearn.datasets import load_breast_cancer
 
-    x, benigno = load_breast_cancer(return_X_y=True)
-    return x, 1 - benigno
+    return load_breast_cancer(return_X_y=True)

@@ -107,7 +107,8 @@ def _numero(nombre: str, valor: Any) -> float:
 
 
 def _casilla(axes: Axes, x: int, y: int, fondo: str) -> None:
-    axes.add_patch(Rectangle((x, y), 1, 1, facecolor=fondo, edgecolor="white", linewidth=2))
+    # `add_patch` tarda mucho en calcular unos límites que aquí son fijos.
+    axes.add_artist(Rectangle((x, y), 1, 1, facecolor=fondo, edgecolor="white", linewidth=2))
 
 
 def _texto(axes: Axes, x: int, y: int, texto: str, **estilo: Any) -> Text:

@@ -1,5 +1,6 @@
 """Finds the small edits to a unit's model answers that its tests do not notice."""
 
+import ast
 import copy
 import re
 from collections.abc import Iterator
@@ -21,7 +22,12 @@ from helpers.retoques import Retoque, retoques
 
 MOST = 40  # For each answer.
 _TIME = 20.0  # Seconds a cell: an edit may leave a loop with no end.
-_KEEP, _PUT_BACK = "_kept = dict(globals())", "globals().update(_kept)"
+_KEEP = "_kept = dict(globals())"
+_PUT_BACK = """\
+for _name in globals().keys() - {*_kept, "_kept"}:
+    del globals()[_name]
+globals().update(_kept)"""
+_COMMUTATIVE = (ast.Add, ast.Mult, ast.BitAnd, ast.BitOr)
 _SOLUTION = re.compile(r"BEGIN SOLUTION.*?END SOLUTION", re.DOTALL)
 
 
@@ -78,7 +84,7 @@ def _mutants_of(cell: NotebookNode) -> list[Mutant]:
 
     piles = [list(pile) for _, pile in groupby(sorted(edits, key=place), place)]
     in_turn = filter(None, chain.from_iterable(zip_longest(*piles)))
-    valid = (edit for edit in in_turn if _compiles(edit.codigo))
+    valid = (edit for edit in in_turn if _differs(edit.codigo, source))
     return [_mutant(cell, edit) for edit in islice(valid, MOST)]
 
 
@@ -91,10 +97,26 @@ def _mutant(cell: NotebookNode, edit: Retoque) -> Mutant:
     )
 
 
-def _compiles(source: str) -> bool:
+def _differs(edited: str, source: str) -> bool:
+    """Whether it is valid, and does more than regroup or reorder a sum or a product."""
     with suppress(SyntaxError):
-        return bool(compile(source, "", "exec"))
+        compile(edited, "", "exec")
+        return _meaning(ast.parse(edited)) != _meaning(ast.parse(source))
     return False
+
+
+def _meaning(node: object) -> str:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, _COMMUTATIVE):
+        return f"{type(node.op).__name__}({' '.join(sorted(map(_meaning, _terms(node, type(node.op)))))})"
+    if isinstance(node, ast.AST):
+        return type(node).__name__ + _meaning([value for _, value in ast.iter_fields(node)])
+    return f"[{' '.join(map(_meaning, node))}]" if isinstance(node, list) else repr(node)
+
+
+def _terms(node: ast.expr, operator: type) -> list[ast.expr]:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, operator):
+        return _terms(node.left, operator) + _terms(node.right, operator)
+    return [node]
 
 
 def own_tests(model: Job, at: int) -> list[NotebookNode]:
