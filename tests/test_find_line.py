@@ -118,6 +118,12 @@ def test_side_effects_are_caught_unless_the_right_version_has_them(told, code, r
     assert (verdict and verdict.diagnoses[0]) == diagnosis
 
 
+@pytest.mark.parametrize("wrong", ["m // 61", "m // 59", "max(m - 1, 0) // 60", "min(m // 60, 14)"])
+def test_the_short_form_draws_the_whole_range_and_the_solutions_own_numbers(told, wrong):
+    right, cases = repr("def f(m): return m // 60"), "lambda azar: azar.entero(0, 900)"
+    assert told(f"def f(m):\n    return {wrong}", right, cases)[0].points == {"a": 0}
+
+
 def test_a_check_with_its_own_right_version_asks_only_for_the_result(told):
     outcome, _ = told("def f(x):\n    x.sort()\n    return x[0]", "lambda x: x.min()", ARRAYS)
     assert outcome.points == {"a": 1}

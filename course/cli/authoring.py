@@ -14,6 +14,7 @@ from course.cli.arguments import UnitNames
 from course.cli.here import this_course, unit_names
 from course.grading.checking import problems_of
 from course.grading.mutants import Mutated, find_survivors
+from course.grading.oversights import oversights_in
 from course.grading.stated_points import disagreements_in
 from course.marks.store import working_on
 from course.notebook.unit import read_unit
@@ -42,8 +43,8 @@ def check(
     course, unfit = this_course(), []
     for name in unit_names(course, units):
         problems = problems_of(course, unit := read_unit(course, name))
-        for disagreement in disagreements_in(unit):
-            console.warn(disagreement)
+        for warning in [*disagreements_in(unit), *oversights_in(course, unit)]:
+            console.warn(warning)
         for problem in problems:
             console.say(problem)
         if problems:

@@ -19,6 +19,7 @@ from course.base.progress import OnProgress
 from course.base.settings import grading_step, warn_of_ignored_settings
 from course.grading.machine import readable_folders, require_confinement, runner_for
 from course.grading.model_answers import ModelAnswerRun
+from course.grading.oversights import oversights_in
 from course.grading.parity import Parity
 from course.grading.submission import Submission, about, prepare
 from course.marks.entering import GradedNotebook, enter_points, enter_unreadable, superseded_in
@@ -95,6 +96,8 @@ class UnitGrader:
         log.info("%s: %d of %d submissions are due.", self.unit.name, len(due), len(self.folders))
         on_progress(0, len(due))
         if due:
+            for oversight in oversights_in(course, self.unit):
+                log.warning(oversight)
             self._run(due, on_progress)
         with Change(course, gradebook, [self.unit], self.change) as change:
             for folder, cause in self.unreadable.items():

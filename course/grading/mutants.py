@@ -107,7 +107,8 @@ def _differs(edited: str, source: str) -> bool:
 
 def _meaning(node: object) -> str:
     if isinstance(node, ast.BinOp) and isinstance(node.op, _COMMUTATIVE):
-        return f"{type(node.op).__name__}({' '.join(sorted(map(_meaning, _terms(node, type(node.op)))))})"
+        terms = sorted(map(_meaning, _terms(node, type(node.op))))
+        return f"{type(node.op).__name__}({' '.join(terms)})"
     if isinstance(node, ast.AST):
         return type(node).__name__ + _meaning([value for _, value in ast.iter_fields(node)])
     return f"[{' '.join(map(_meaning, node))}]" if isinstance(node, list) else repr(node)

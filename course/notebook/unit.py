@@ -53,9 +53,6 @@ def read_unit(course: CourseFolder, name: str) -> Unit:
 
 
 def unit_in(folder: Path, config: Config, layout: CourseDirectory) -> Unit:
-    masters = [read_master(path, config, layout) for path in sorted(folder.glob("[!.]*.ipynb"))]
-    if not masters:
-        raise CourseError(Note("unit_without_notebook", folder=folder))
     files = {}
     for path in sorted(folder.rglob("*")):
         file = path.relative_to(folder).as_posix()
@@ -70,6 +67,9 @@ def unit_in(folder: Path, config: Config, layout: CourseDirectory) -> Unit:
         raise CourseError(
             Note("misconceptions_broken", path=folder / PROPIOS, error=str(error))
         ) from error
+    masters = [read_master(path, config, layout) for path in sorted(folder.glob("[!.]*.ipynb"))]
+    if not masters:
+        raise CourseError(Note("unit_without_notebook", folder=folder))
     version = version_of(masters, files | hidden)
     return Unit(folder.name, masters, files, theirs, layout.ignore, hidden, version)
 

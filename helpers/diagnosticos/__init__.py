@@ -48,9 +48,12 @@ def de_este_cuaderno() -> dict[str, Diagnostico]:
 
 def malentendidos(palabra: str = "") -> None:
     """Escribe el nombre y el título de cada uno, o de los que tienen esa palabra."""
-    for uno in de_este_cuaderno().values():
-        if palabra.casefold() in f"{uno.nombre} {uno.titulo} {uno.explicacion}".casefold():
-            print(f"{uno.nombre}: {uno.titulo}")
+    lineas = [
+        f"{uno.nombre}: {uno.titulo}"
+        for uno in de_este_cuaderno().values()
+        if palabra.casefold() in f"{uno.nombre} {uno.titulo} {uno.explicacion}".casefold()
+    ]
+    print("\n".join(lineas) or f"Ningún malentendido habla de «{palabra}».")
 
 
 def conocidos(nombres: Iterable[str | None]) -> list[Diagnostico]:

@@ -50,7 +50,7 @@ def resumen(comprobaciones: Mapping[str, int] | None = None) -> None:
     superados = sum(simbolo in "✓✎" for simbolo, _ in estados.values())
     print(f"\nEjercicios que superan sus comprobaciones visibles: {superados} de {len(estados)}.")
     print("Las respuestas anotadas (✎) se corrigen después de entregar.")
-    print("Este resumen no ve las respuestas escritas: revisa que no quede ninguna en blanco.")
+    print("Aquí no cuentan las respuestas escritas ni las que se prueban con `assert`: revísalas.")
 
 
 def _estado(ejercicio: str, total: int) -> tuple[str, str]:

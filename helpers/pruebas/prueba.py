@@ -86,6 +86,7 @@ class Prueba:
         if casos is None:
             raise TypeError("a `referencia` le falta `casos`")
         es_la_solucion = not callable(correcta)
+        cifras = escritas.enteros_de(correcta) if isinstance(correcta, str) else None
         if isinstance(correcta, str):
             correcta = escritas.funcion_escrita(correcta, nombre)
         elif correcta is None:
@@ -105,6 +106,7 @@ class Prueba:
             leer=lectura,
             cuantos=cuantos,
             tolerancia=tolerancia,
+            cifras=cifras,
         )
         self._nuevas[id(REFERENCIAS[nombre])] = es_la_solucion
         if not leer:

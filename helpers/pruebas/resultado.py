@@ -202,6 +202,8 @@ def defecto(valor: Any, esperado: Any, tolerancia: float | None) -> str:
     if dado is None:
         tipo = "None" if valor is None else f"de tipo {type(valor).__name__}"
         return f"es {tipo}, y debería ser {pedido}"
+    if dado.ndim == correcto.ndim == 1 and dado.size != correcto.size:
+        return f"tiene longitud {dado.size}, y debería tener {correcto.size}"
     if dado.squeeze().shape != correcto.squeeze().shape:
         forma = "es un solo número" if dado.ndim == 0 else f"tiene forma {dado.shape}"
         return f"{forma}, y debería ser {pedido}"

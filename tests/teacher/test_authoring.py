@@ -63,7 +63,7 @@ def test_check_names_every_problem(folder):
         folder,
         ("prueba_a", "debe_ser(4,", "debe_ser(5,"),
         ("prueba_b_impar", '"media_por_mediana": lambda', '"media_mal_escrita": lambda'),
-        ("prueba_b_par", "debe_ser(3)", "debe_ser(2)"),
+        ("prueba_b_par", "debe_ser()", "debe_ser(2)"),
         ("prueba_c", "def _(prueba):", "def _(prueba):\n    return"),
         ("prueba_d", "### BEGIN HIDDEN TESTS", "### BEGIN HIDEN TESTS"),
         ("prueba_d", "### END HIDDEN TESTS", "### END HIDEN TESTS"),

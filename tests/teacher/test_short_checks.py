@@ -100,3 +100,18 @@ def test_points_that_the_text_gets_wrong_are_warned_of(course):
     assert "«unidad vale 11,5 puntos», but its cells are worth 10." in said
     assert "«Half (3 puntos)» is worth 4." in said
     assert "add up to 1 of its 2 points" in said
+
+
+def test_a_reference_that_is_never_compared_is_warned_of(short):
+    assert not short.ok("check").err
+    with short.editing_master() as master:
+        cell_of(master, "test_half").source = CHECK.replace("prueba.comparar(half)", "pass")
+    assert "no `prueba.comparar(half)`" in short.ok("check").err
+
+
+def test_a_solution_changed_after_its_release_is_warned_of(short):
+    short.ok("release")
+    assert not short.ok("check").err
+    with short.editing_master() as master:
+        cell_of(master, "half").source = SOLUTION.replace("double(x)", "double(x) + 1")
+    assert "the visible part of test_half is not as you released it" in short.ok("check").err

@@ -8,7 +8,6 @@ from course.base.errors import CourseError
 from course.base.folder import RESIT
 from course.base.notes import Note
 from course.base.numbers import rounded
-from course.base.rules import RULES_FILE
 from course.marks.result import Results
 from course.marks.result.audience import Audience, Counts
 from course.marks.result.columns import Part, columns_of
@@ -48,7 +47,7 @@ def final_marks(results: Results, only: Collection[str] | None = None) -> Final:
     if counted and not any(counted.values()):
         raise CourseError(Note("no_weight"))
 
-    for_all = [Note("weight_of_nothing", file=RULES_FILE, typed=typed) for typed in unplaced]
+    for_all = [Note("weight_of_nothing", typed=typed) for typed in unplaced]
     gone = [unit for unit in units if record.units[unit].version is None and weights[unit]]
     for_all += [Note("unit_gone", unit=unit) for unit in gone]
     questions = _questions_by_person(results)

@@ -10,7 +10,11 @@ _ROCE = 1e-4  # Lo más cerca que un score queda de su umbral sin empatar.
 
 
 class Azar:
-    def __init__(self, numero: int, total: int, intento: int = 0) -> None:
+    def __init__(
+        self, numero: int, total: int, intento: int = 0, cifras: Sequence[int] | None = None
+    ) -> None:
+        """Con las `cifras` de la solución, los enteros cubren todo su tramo, y las rondan."""
+        self._cifras = cifras
         self.rng = np.random.default_rng([numero, intento])
         self._numero, self._avance = numero, numero / max(total - 1, 1)
 
@@ -22,8 +26,12 @@ class Azar:
         return opciones[self._numero % len(opciones)]
 
     def entero(self, desde: int, hasta: int) -> int:
-        """Los dos extremos entran, pero solo los últimos casos llegan al más alto."""
-        tope = min(hasta, desde + 3 + round((hasta - desde) * self._avance**8))
+        """Los dos extremos entran, pero los primeros casos no llegan al más alto."""
+        alcance = self._avance**8 if self._cifras is None else (3 * self._avance) ** 4
+        if self._cifras is not None and alcance > 1 and self.rng.random() < 0.4:
+            fronteras = {n for c in self._cifras for n in (c - 1, c, c + 1, 2 * c)} | {desde, hasta}
+            return self.elegir(*sorted(n for n in fronteras if desde <= n <= hasta))
+        tope = min(hasta, desde + 3 + round((hasta - desde) * alcance))
         return int(self.rng.integers(desde, tope, endpoint=True))
 
     def proporcion(self) -> float:

@@ -11,6 +11,7 @@ import numpy as np
 
 from helpers.pruebas import resultado
 from helpers.pruebas.averias import AVERIAS
+from helpers.pruebas.fallos import SinResolver
 from helpers.pruebas.numeros import coincide
 from helpers.pruebas.prueba import REFERENCIAS
 from helpers.pruebas.resultado import Resultado
@@ -43,7 +44,12 @@ def calcular(soluciones: str, comprobaciones: list[str]) -> list[dict[int, str]]
         try:
             exec(compile("".join(lineas), _ARCHIVO, "exec"), variables)
         except AssertionError as fallo:
-            sys.exit(" ".join(AVERIAS or str(fallo).split()))
+            titulo, *mensaje = str(fallo).splitlines()
+            if isinstance(fallo, SinResolver):
+                mensaje = [mensaje[0].partition(". ")[0] + ", que la comprobación nombra."]
+            sys.exit(
+                f"Comprobación {titulo[2:].rpartition(':')[0]}: {' '.join(AVERIAS or mensaje)}"
+            )
     return ejemplos
 
 

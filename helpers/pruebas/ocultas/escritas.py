@@ -1,5 +1,6 @@
 """Las versiones que una comprobación da como texto: la solución, y los cambios que la estropean."""
 
+import ast
 import inspect
 import linecache
 import textwrap
@@ -28,3 +29,9 @@ def con_el_cambio(correcta: Funcion, antes: str, despues: str) -> Funcion:
     exec(f"{cabecera}:\n{cuerpo.replace(antes, despues)}", variables)
     equivocada = variables[correcta.__name__]
     return lambda caso: equivocada(**caso)
+
+
+def enteros_de(codigo: str) -> list[int]:
+    """Los escritos en él, salvo los que están en todas partes."""
+    valores = (nodo.value for nodo in ast.walk(ast.parse(codigo)) if isinstance(nodo, ast.Constant))
+    return sorted({valor for valor in valores if type(valor) is int and valor > 2})

@@ -26,6 +26,7 @@ class Referencia:
     leer: Funcion | None
     cuantos: int
     tolerancia: float | None
+    cifras: list[int] | None = None  # Los enteros escritos en la solución, en la forma corta.
     deja_huella: bool = False  # La respuesta ya ha suspendido por cambiar lo que no debe.
     _calculados: dict[bytes, Any] = field(default_factory=dict)
 
@@ -38,7 +39,8 @@ class Referencia:
         """Siempre los mismos. Si `generar` devuelve None, ese caso se sortea otra vez."""
         casos, obligatorios = [], len(self.parametros) - len(self.correcta.__defaults__ or ())
         for numero in range(self.cuantos):
-            sorteos = (self.generar(Azar(numero, self.cuantos, n)) for n in range(_INTENTOS))
+            azares = (Azar(numero, self.cuantos, n, self.cifras) for n in range(_INTENTOS))
+            sorteos = map(self.generar, azares)
             if (datos := next((datos for datos in sorteos if datos is not None), None)) is None:
                 raise ValueError(f"al sortear un caso, {_INTENTOS} intentos han dado None")
             datos = datos if isinstance(datos, tuple) else (datos,)
@@ -59,7 +61,7 @@ class Referencia:
         """Cada caso, con los argumentos que le ponen esas funciones, una tras otra."""
         casos = []
         for numero, caso in enumerate(self.casos):
-            azar = Azar(numero, self.cuantos, _INTENTOS)
+            azar = Azar(numero, self.cuantos, _INTENTOS, self.cifras)
             for cambio in cambios:
                 nuevos = con_nombres(cambio, {"azar": azar, "caso": caso} | caso)
                 if not isinstance(nuevos, dict) or nuevos.keys() - set(self.parametros):
@@ -92,6 +94,8 @@ class Referencia:
     def _en_partes(self, valor: Any) -> Partes:
         if isinstance(valor, Mapping):
             return dict(valor)
+        if self.partes and len(valor) != len(self.partes):
+            raise ValueError(f"`partes` nombra {len(self.partes)} valores, y salen {len(valor)}")
         return dict(zip(self.partes, valor, strict=True)) if self.partes else {"": valor}
 
 
