@@ -45,6 +45,12 @@ from course.run.host.runner import Runner
 Runner.__init__.__kwdefaults__["fork"] = False
 main()
 """
+NO_SEARCH = """
+from course.cli import main
+from course.run.host.execution import Execution
+Execution._find_line = lambda *_: None
+main()
+"""
 CELLS_CPU = """
 import json, sys, time
 from IPython.core.interactiveshell import InteractiveShell
@@ -155,6 +161,17 @@ def cells_cpu(folder: Path, unit: Unit) -> float:
     return float(result.stdout.split()[-1])
 
 
+def measure_search(folder: Path, unit: Unit) -> None:
+    """What looking for the wrong line adds, by regrading without it and with it."""
+    without, whole = (
+        timed(folder, *program, "grade", unit.name, "--force").seconds
+        for program in (["-c", NO_SEARCH], ["-m", "course"])
+    )
+    pages = [page.read_text("utf-8") for page in folder.glob("feedback/*/*/*.html")]
+    found = sum("Mira la línea" in page for page in pages)
+    print(f"  the search adds {whole / without - 1:.0%}, and marks a line for {found}", flush=True)
+
+
 def measure(scratch: Path, unit: Unit, students: int, sample: int, cold: bool) -> float | None:
     """Plain nbgrader grades the first `sample` students, one by one, and its time is scaled."""
     ours = make_class(scratch / "ours", unit, (ROOT / CONFIG_FILE).read_text("utf-8"), students)
@@ -199,6 +216,7 @@ def main(
     plain: Annotated[bool, typer.Option(help="Time plain nbgrader too.")] = True,
     plain_sample: Annotated[int | None, typer.Option(min=1, help="On only so many.")] = None,
     cold: Annotated[bool, typer.Option(help="Start kernels as Windows and macOS do.")] = False,
+    search: Annotated[bool, typer.Option(help="Time the search for the line apart.")] = False,
 ) -> None:
     sample = min(plain_sample or students, students) if plain else 0
     course, ratios = CourseFolder.at(ROOT), []
@@ -206,7 +224,10 @@ def main(
     subprocess.run([sys.executable, "-m", "compileall", "-q", *packages], check=True)
     for name in map(course.unit_name, units or course.unit_names()):
         with tempfile.TemporaryDirectory() as scratch:
-            ratios.append(measure(Path(scratch), read_unit(course, name), students, sample, cold))
+            unit = read_unit(course, name)
+            ratios.append(measure(Path(scratch), unit, students, sample, cold))
+            if search:
+                measure_search(Path(scratch, "ours"), unit)
     if plain:
         print(f"Geometric mean: {statistics.geometric_mean(filter(None, ratios)):.1f}x")
 

@@ -85,4 +85,4 @@ def ours(cell: NotebookNode) -> NotebookNode:
 
 
 def _nbgrader(cell: NotebookNode) -> NotebookNode:
-    return cell.metadata.get("nbgrader", NotebookNode())
+    return cell.metadata.get("nbgrader") or NotebookNode()

@@ -3,6 +3,7 @@
 import re
 import textwrap
 import unicodedata
+from functools import lru_cache
 
 from course.notebook.code import read_code
 
@@ -15,6 +16,7 @@ def lines_of(text: str) -> tuple[str, ...]:
     return tuple(line.rstrip() for line in lines if line.strip())
 
 
+@lru_cache(maxsize=4096)
 def label(line: str) -> str:
     """A heading's letters and digits, so that `## respuesta 1B` is `# Respuesta 1.B`."""
     plain = unicodedata.normalize("NFKD", line[:200].casefold())

@@ -4,8 +4,8 @@ import copy
 import html
 import re
 
-from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell, new_output
+from nbformat import NotebookNode, from_dict
+from nbformat.v4 import new_markdown_cell
 
 from course.base.notes import Note
 from course.notebook import cells
@@ -71,7 +71,8 @@ def _defuse_output(output: NotebookNode) -> NotebookNode:
         data["text/html"] = _block(safe_html.clean(texts["text/html"]))
     elif "text/markdown" in texts:
         data["text/html"] = _block(render_statement(texts["text/markdown"]))
-    return new_output("display_data", data)
+    # `new_output` would validate it, which takes longer than all the rest.
+    return from_dict({"output_type": "display_data", "metadata": {}, "data": data})
 
 
 def _block(markup: str, classes: str = "") -> str:

@@ -36,7 +36,7 @@ def environment_of_pages() -> Environment:
         ),
         anchor=_anchor,
         clean=lambda markup: Markup(safe_html.clean(markup)),
-        python=lambda code: Markup(highlight(code, lexer, formatter)),
+        python=lru_cache(512)(lambda code: Markup(highlight(code, lexer, formatter))),
         number=lambda value: f"{rounded(value):g}",
         without_points=without_points,
     )

@@ -9,6 +9,8 @@ from typing import Any
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.pylabtools import print_figure
+from matplotlib.figure import Figure
 from traitlets.config import Config
 
 from course.run.kernel.outbox import Outbox
@@ -102,4 +104,18 @@ def the_shell() -> Shell:
     config.InteractiveShell.display_page = True
     shell = Shell.instance(config=config, display_pub_class=_Publisher, displayhook_class=_Results)
     shell.enable_matplotlib()
+    shell.display_formatter.formatters["image/png"].for_type(Figure, _png_of)  # type: ignore[union-attr]
     return shell
+
+
+def _png_of(figure: Figure) -> str | None:
+    """As IPython does, but drawing once: it draws a first time only to find the edges."""
+    if not figure.axes:
+        return print_figure(figure, base64=True)
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+        figure.set_layout_engine(None)
+    try:
+        return print_figure(figure, bbox_inches=figure.get_tightbbox().padded(0.1), base64=True)
+    finally:
+        figure.set_layout_engine(engine)

@@ -36,6 +36,8 @@ def main(program: str, folder: str) -> None:
 
 def warm_up() -> None:
     """Load all that IPython and matplotlib leave until their first use."""
+    with suppress(Exception):  # Most units want it, and the host is still starting.
+        importlib.import_module("sklearn.metrics")
     the_shell()
     axes = Figure(figsize=(2, 2), layout="constrained").subplots()
     axes.legend(axes.plot([0, 1]), ["a"])
