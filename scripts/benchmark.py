@@ -16,6 +16,7 @@ import sys
 import sysconfig
 import tempfile
 import time
+import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -162,7 +163,18 @@ def cells_cpu(folder: Path, unit: Unit) -> float:
 
 
 def measure_search(folder: Path, unit: Unit) -> None:
-    """What looking for the wrong line adds, by regrading without it and with it."""
+    """What looking for the wrong line adds, where 3 answers in 10 are from the catalogue's wrong.
+
+    The demo's slips would not do: each is a named misconception, and starts no search.
+    """
+    wrong = tomllib.loads((ROOT / f"tests/answers/{unit.name}.toml").read_text("utf-8"))["wrong"]
+    for path in folder.glob("submitted/*/*/*.ipynb"):
+        chance, notebook = random.Random(path.parts[-3]), solved(unit.masters[0])
+        for cell in notebook.cells:
+            codes = [entry["code"] for entry in wrong if entry["cell"] == cells.grade_id(cell)]
+            if codes and chance.random() < 0.3:
+                cell.source = chance.choice(codes)
+        nbformat.write(notebook, path)
     without, whole = (
         timed(folder, *program, "grade", unit.name, "--force").seconds
         for program in (["-c", NO_SEARCH], ["-m", "course"])
