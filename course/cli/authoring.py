@@ -43,8 +43,10 @@ def check(
     course, unfit = this_course(), []
     for name in unit_names(course, units):
         problems = problems_of(course, unit := read_unit(course, name))
-        for warning in [*disagreements_in(unit), *oversights_in(course, unit)]:
-            console.warn(warning)
+        for disagreement in disagreements_in(unit):
+            console.warn(disagreement)
+        for oversight in oversights_in(course, unit):
+            console.warn(oversight)
         for problem in problems:
             console.say(problem)
         if problems:

@@ -26,7 +26,7 @@ def dibujar(
     with _capturar_figuras() as figuras:
         resultado = llamar(funcion, args, kwargs)
     dibujado = [(axes, curvas_de(axes)) for figura in figuras for axes in figura.axes]
-    return resultado.llamada, resultado.sin_usar, dibujado
+    return resultado.llamada, list(resultado.sin_usar), dibujado
 
 
 @observador
