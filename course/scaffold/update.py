@@ -58,9 +58,10 @@ def update_course(course: CourseFolder) -> list[Note]:
         code = "edit_kept_with_offer" if offer else "edit_kept"
         said.append(Note(code, name=name, offer=offer))
     said.append(Note("up_to_date", folder=course.handouts.name))
-    sittings = [sitting for name in changed for sitting in (name, name + RESIT)]
-    if graded := list(filter(course.submissions, sittings)):
+    if graded := [name for name in changed if course.submissions(name)]:
         said.append(Note("grade_again", units=graded))
+    if resat := [name for name in changed if course.submissions(name + RESIT)]:
+        said.append(Note("grade_resit_again", units=resat))
     return said
 
 

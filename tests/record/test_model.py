@@ -316,7 +316,7 @@ class Terms(RuleBasedStateMachine):
             return
         self.step("undo")
         term, after = self.term, self.term.known
-        undo_and_regrade(self.course, self.gradebook, lambda *_: None)
+        undo_and_regrade(self.course, self.gradebook, Options(), lambda *_: None)
         term.known, self.sheets = copy.deepcopy(self.before_import[last.id]), []
         for sitting in SITTINGS:
             for author, files in after[sitting].files.items():

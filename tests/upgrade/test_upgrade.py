@@ -90,6 +90,8 @@ def test_update_replaces_only_what_the_teacher_left_alone(folder):
     assert f"Left as you edited it: source/{EDITED}/{EDITED}.ipynb" in said
     assert "Updated" not in ok(folder, "update").out
     ok(folder, "grade", UNIT)
+    if "with --resit too" in said:
+        ok(folder, "grade", UNIT, "--resit")
     assert_as_it_was(folder)
 
 
