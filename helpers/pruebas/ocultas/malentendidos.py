@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from helpers.pruebas.numeros import como_numeros
-from helpers.pruebas.ocultas.ensayo import Ensayo
+from helpers.pruebas.ocultas.ensayo import Ensayo, es_constante
 from helpers.pruebas.ocultas.referencia import (
     Caso,
     Funcion,
@@ -103,7 +103,8 @@ def _candidatas(ensayos: Sequence[Ensayo], malas: list[str]) -> Iterator[list[Ex
     if margen := _margen_de_redondeo(ensayos, malas):
         for bases in ([correcta], list(sueltas.values())):
             yield [Explicacion([*b.nombres, "redondeo"], b.version, margen=margen) for b in bases]
-    yield [con(otra, sueltas[una]) for una, otra in permutations(errores, 2)]
+    if len(ensayos) < 3 or not es_constante(ensayos, malas):  # Un cero sale de muchas parejas.
+        yield [con(otra, sueltas[una]) for una, otra in permutations(errores, 2)]
 
 
 def _errores(referencia: Referencia) -> dict[str, Funcion]:
