@@ -16,8 +16,7 @@ _RETRIES = 100 if sys.platform == "win32" else 0
 def is_writable(folder: Path) -> bool:
     """By trying: Windows's permissions cannot be read off a folder."""
     try:
-        (trial := folder / f".writing-{secrets.token_hex(4)}").mkdir()
-        trial.rmdir()
+        _new_staging(folder).rmdir()
     except OSError:
         return False
     return True
@@ -27,8 +26,7 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write every file aside first, so that none is replaced unless all fit on the disk."""
     folder = unlimited(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    # Not by `tempfile`: on Windows, its folders would leave the files to their owner alone.
-    (staging := folder / f".writing-{secrets.token_hex(4)}").mkdir()
+    staging = _new_staging(folder)
     try:
         staged = {name: staging / str(number) for number, name in enumerate(files)}
         for name, path in staged.items():
@@ -42,6 +40,12 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
 
 def write_file(path: Path, content: bytes) -> None:
     write_files(path.parent, {path.name: content})
+
+
+def _new_staging(folder: Path) -> Path:
+    # Not by `tempfile`: on Windows, its folders would leave the files to their owner alone.
+    (staging := folder / f".writing-{secrets.token_hex(4)}").mkdir()
+    return staging
 
 
 def move(path: Path, target: Path) -> None:

@@ -21,9 +21,9 @@ from course.release import release_units
 from course.scaffold.launcher import write_launcher
 from course.scaffold.shipped import (
     RECORD,
-    content_digest,
     encode_record,
     read_record,
+    shipped_digests,
     shipped_files,
 )
 
@@ -61,10 +61,7 @@ def create_course(root: Path, earlier: CourseFolder | None = None) -> CourseFold
 
 
 def _new_files() -> dict[str, bytes]:
-    files = shipped_files()
-    return files | {
-        RECORD: encode_record({n: content_digest(n, data) for n, data in files.items()})
-    }
+    return shipped_files() | {RECORD: encode_record(shipped_digests())}
 
 
 def _carried_over(earlier: CourseFolder) -> dict[str, bytes]:
