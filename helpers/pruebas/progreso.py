@@ -50,7 +50,8 @@ def resumen(comprobaciones: Mapping[str, int] | None = None) -> None:
     superados = sum(simbolo in "✓✎" for simbolo, _ in estados.values())
     print(f"\nEjercicios que superan sus comprobaciones visibles: {superados} de {len(estados)}.")
     print("Las respuestas anotadas (✎) se corrigen después de entregar.")
-    print("Aquí no cuentan las respuestas escritas ni las que se prueban con `assert`: revísalas.")
+    print("Este resumen no ve las respuestas escritas ni las que se prueban con `assert`.")
+    print("Revisa que no quede ninguna en blanco.")
 
 
 def _estado(ejercicio: str, total: int) -> tuple[str, str]:
